@@ -1,5 +1,5 @@
 # From the top of the checkout: docker build -f docs/deploy/Dockerfile -t proteus .
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE .ci/constraints.txt ./
 COPY personalizer personalizer
@@ -8,7 +8,7 @@ COPY visitor_models visitor_models
 ARG EXTRAS=postgres
 RUN python -m venv /opt/proteus && /opt/proteus/bin/pip install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]"
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 RUN useradd --system --home-dir /data proteus && install -d -o proteus -m 700 /data
 COPY --from=build /opt/proteus /opt/proteus
 ENV PATH=/opt/proteus/bin:$PATH PROTEUS_HOME=/data

@@ -1,19 +1,14 @@
 """Content codings, for whole bodies and for streams, with a limit on what either may expand to at once."""
 
 import gzip
-import sys
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from functools import partial
 
 import brotli
 
 from personalizer.core.errors import UneditableError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 LARGEST_PAGE = 8 * 2**20
 TOO_LARGE = f"it is larger than {LARGEST_PAGE >> 20} MiB"

@@ -132,7 +132,7 @@ def _freshness(caching: str, response: Mapping[str, str]) -> float:
 def _moment(text: str) -> float | None:
     try:
         return mktime_tz(parsed) if (parsed := parsedate_tz(text)) else None
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         return None
 
 

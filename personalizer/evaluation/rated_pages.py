@@ -141,7 +141,7 @@ def _rows(path: Path, columns: Columns, with_text: bool) -> list[tuple[str, _Row
     return rows
 
 
-def _hubs(table: "pd.DataFrame", path: Path) -> dict[int, bool]:
+def _hubs(table: pd.DataFrame, path: Path) -> dict[int, bool]:
     hubs = {}
     for row, kind in table["pagetype"].dropna().items() if "pagetype" in table else ():
         if str(kind).casefold() not in PAGE_TYPES:

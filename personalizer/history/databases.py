@@ -25,7 +25,7 @@ def database_url(home: Path) -> str:
     return (is_data_folder(home) and os.environ.get(VARIABLE)) or load_settings(home).database
 
 
-def database_for(home: Path) -> "SQLite | PostgreSQL":
+def database_for(home: Path) -> SQLite | PostgreSQL:
     url = database_url(home)
     return PostgreSQL(url) if url else SQLite(home / FILE_NAME)
 
@@ -123,7 +123,7 @@ def _parsed(address: str) -> sa.URL:
     """The error quotes nothing, and neither does its cause: a URL that is misread may show its password anywhere."""
     try:
         url = sa.make_url(address.strip())
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres") or _has_stray_at(url, address):
         raise StoreError(

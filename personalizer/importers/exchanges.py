@@ -117,7 +117,7 @@ def _read(exchange: Exchange) -> _Content:
         source = Source(*exchange.body())
         is_secret, exits = bool(source.secret_fields()), Exits.of(source, exchange.url)
         title = "" if is_secret else read_page(source, exchange.url).outline.title
-    except (UneditableError, ValueError):
+    except UneditableError, ValueError:
         return _Content(exchange.title)
     fields = frozenset(name for form in exits.forms for name in form.text_fields)
     return _Content(title, frozenset(exits.frames), fields, exits.noindex, exits.canonical)

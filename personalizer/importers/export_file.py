@@ -114,7 +114,7 @@ def _checked(name: str, value: Any, nullable: bool, kind: type) -> Any:
 def _is_plain_json(value: Any) -> bool:
     try:
         return bool(json.dumps(value, allow_nan=False))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 

@@ -41,7 +41,7 @@ def numbered_lines(path: Path, longest: int = LONGEST_LINE) -> Iterator[tuple[in
                 # Files that were joined end to end have byte order marks inside.
                 elif line := line.strip().removeprefix("\ufeff"):
                     yield number, line
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError, zlib.error, gzip.BadGzipFile:
             yield number + 1, BadLine(f"line {number + 1}", "the file is damaged or cut short from here on")
 
 

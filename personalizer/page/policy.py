@@ -36,7 +36,7 @@ def forbids_scripts(headers: Iterable[str]) -> bool:
     return False
 
 
-def restricts_styles(headers: Iterable[str], source: "Source") -> bool:
+def restricts_styles(headers: Iterable[str], source: Source) -> bool:
     """Whether an inline style could be refused, and reported to the site."""
     policies = [*headers, *(tag.attr("content") or "" for tag in policy_tags(source))]
     for directives in (_directives(policy) for header in policies for policy in header.split(",")):
@@ -46,7 +46,7 @@ def restricts_styles(headers: Iterable[str], source: "Source") -> bool:
     return False
 
 
-def policy_tags(source: "Source") -> list[Element]:
+def policy_tags(source: Source) -> list[Element]:
     return source.head.select("head > meta[http-equiv=content-security-policy i][content]")
 
 

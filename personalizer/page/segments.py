@@ -73,7 +73,7 @@ class _Piece:
     text: str
     height: float
     # Its children that take any room, if they have been measured.
-    parts: "list[_Piece] | None" = None
+    parts: list[_Piece] | None = None
 
 
 class _Segmenter:

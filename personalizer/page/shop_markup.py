@@ -49,7 +49,7 @@ def _json_ld(data: bytes) -> Iterator[tuple[str, str]]:
             try:
                 # Sites leave line breaks in strings, and only ASCII names are needed.
                 yield from _items(json.loads(script.decode("latin-1"), strict=False))
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 continue
 
 

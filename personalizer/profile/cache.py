@@ -62,10 +62,10 @@ class _Cached:
     def needs_rereading(self) -> bool:
         return self.has_gaps or self.growth > MOST_GROWTH
 
-    def blank(self) -> "_Cached":
+    def blank(self) -> _Cached:
         return _Cached(self.visitor, self.site, self.epoch)
 
-    def catch_up(self, connection: sa.Connection, version: int) -> "_Cached":
+    def catch_up(self, connection: sa.Connection, version: int) -> _Cached:
         span = Span(self.visitor, self.site, self.version, version)
         since = min(max(self.profile.navigation.habits.newest, 0), time.time()) - _LATE_SECONDS
         changed, is_late = changed_feeds(connection, self.profile.feeds(), span, since, QUICK_ROWS if span.after else 0)
@@ -79,7 +79,7 @@ class _Cached:
         self.version = version
         return self
 
-    def read_all(self, store: Store, version: int, between_parts: Callable[[], None] = lambda: None) -> "_Cached":
+    def read_all(self, store: Store, version: int, between_parts: Callable[[], None] = lambda: None) -> _Cached:
         for feed in self.profile.feeds():
             for rows in rows_in_parts(store, feed, self.visitor, self.site, version):
                 self._take(feed, rows)

@@ -53,7 +53,7 @@ class Profile:
         self._stamp: object = None
         self._answers: dict[Hashable, Any] = {}
 
-    def join(self, crowd: "Profile | None", everywhere: "Profile | None", versions: object) -> None:
+    def join(self, crowd: Profile | None, everywhere: Profile | None, versions: object) -> None:
         """`versions` says which versions of the three histories these now hold."""
         self.crowd, self.everywhere = crowd, everywhere
         self.tastes.visitors_models = everywhere.models if everywhere else {}

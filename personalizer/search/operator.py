@@ -60,9 +60,9 @@ class Grounds:
 class Summit(NamedTuple):
     """Where the climb ended. Each step comes with what it gains, given all the others."""
 
-    gains: dict["Operator", float]
-    before: "State"
-    after: "State"
+    gains: dict[Operator, float]
+    before: State
+    after: State
 
 
 class Operator(ABC):
@@ -74,10 +74,10 @@ class Operator(ABC):
     name: ClassVar[str]
 
     @abstractmethod
-    def apply(self, page: "Arrangement") -> None:
+    def apply(self, page: Arrangement) -> None:
         """Changes the layout."""
 
-    def route(self, state: "State") -> Floats | None:
+    def route(self, state: State) -> Floats | None:
         """What each goal is worth by way of this step, if the step is a way to any."""
         return None
 
@@ -98,7 +98,7 @@ class LayoutOperator(Operator):
     __slots__ = ()
 
     @abstractmethod
-    def is_allowed(self, state: "State") -> bool:
+    def is_allowed(self, state: State) -> bool:
         """Whether this step may join a state. `propose` gives no others."""
 
     @abstractmethod
@@ -107,7 +107,7 @@ class LayoutOperator(Operator):
 
     @classmethod
     @abstractmethod
-    def propose(cls, state: "State") -> Iterator[tuple["LayoutOperator", Steps]]:
+    def propose(cls, state: State) -> Iterator[tuple[LayoutOperator, Steps]]:
         """The most promising steps, each with those that stay beside it. The climb values them exactly."""
 
 
@@ -118,14 +118,14 @@ class RowOperator(Operator):
 
     @classmethod
     @abstractmethod
-    def candidates(cls, state: "State") -> Iterator[Self]: ...
+    def candidates(cls, state: State) -> Iterator[Self]: ...
 
     @abstractmethod
     def fits(self, problem: Problem, steps: Sequence[Operator]) -> bool:
         """Whether it may join these steps. This is asked only of the best few, so it may be slow."""
 
     @abstractmethod
-    def route(self, state: "State") -> Floats: ...
+    def route(self, state: State) -> Floats: ...
 
     def elsewhere(self, problem: Problem) -> Self | None:
         """The same offer in another place, if it could have one."""

@@ -34,7 +34,7 @@ class Here:
 class OnCluster(Here):
     """Workers open the store for themselves, so that no password crosses the cluster."""
 
-    def __init__(self, store: Store, client: "Client") -> None:
+    def __init__(self, store: Store, client: Client) -> None:
         super().__init__(store)
         self._client, self._place = client, (store.home, _identity(store))
 
@@ -88,7 +88,7 @@ def spread(store: Store, address: str | None) -> Iterator[Here]:
         yield OnCluster(store, client)
 
 
-def _connect(address: str) -> "Client":
+def _connect(address: str) -> Client:
     try:
         from distributed import Client
         from distributed.comm.addressing import resolve_address

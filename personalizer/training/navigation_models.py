@@ -22,7 +22,7 @@ MOST_VISITS = 20_000
 REACH = 4
 
 
-def site_graph(trails: Iterable[Trail]) -> "nx.DiGraph[str]":
+def site_graph(trails: Iterable[Trail]) -> nx.DiGraph[str]:
     """Each link's `weight` is the number of trails that followed it."""
     graph: nx.DiGraph[str] = nx.DiGraph()
     for trail in trails:
@@ -32,7 +32,7 @@ def site_graph(trails: Iterable[Trail]) -> "nx.DiGraph[str]":
     return graph
 
 
-def within_reach(graph: "nx.DiGraph[str]", starts: Iterable[str], links: int) -> set[str]:
+def within_reach(graph: nx.DiGraph[str], starts: Iterable[str], links: int) -> set[str]:
     """The pages that are at most this many links from one of `starts`."""
     sources = {page for page in starts if page in graph}
     return set(nx.multi_source_dijkstra_path_length(graph, sources, links, lambda *_: 1)) if sources else set()

@@ -29,7 +29,7 @@ class Entry:
     device: Device | None = None
     password_hash: str = ""
 
-    def renewed(self, roster: Roster) -> "Entry | None":
+    def renewed(self, roster: Roster) -> Entry | None:
         """With the device's present settings. None if the password or the device no longer lets it in."""
         if self.device is None:
             return self if self.way is Way.LOOPBACK or roster.has_password(self.visitor, self.password_hash) else None

@@ -43,5 +43,5 @@ async def answer_with_addresses(query: dns.DNSMessage, name: str) -> dns.DNSMess
 def system_name_server() -> tuple[str, int] | None:
     try:
         return mitmproxy_rs.dns.get_system_dns_servers()[0], 53
-    except (RuntimeError, IndexError):
+    except RuntimeError, IndexError:
         return None

@@ -28,7 +28,7 @@ class Whereabouts(NamedTuple):
                     note.unlink()
 
     @classmethod
-    def load(cls, home: Path) -> "Whereabouts":
+    def load(cls, home: Path) -> Whereabouts:
         """Of this process if it is a proxy, or else the latest that still runs, or else the latest."""
 
         def rank(note: Path) -> tuple[bool, bool, int]:
@@ -36,7 +36,7 @@ class Whereabouts(NamedTuple):
 
         try:
             return cls(**json.loads(max(_notes(home), key=rank).read_text()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return cls()
 
 

@@ -21,7 +21,7 @@ UpstreamCa = Annotated[
 ]
 
 
-def open_home() -> "tuple[Settings, Store]":
+def open_home() -> tuple[Settings, Store]:
     from personalizer.core.settings import data_folder, load_settings
     from personalizer.history.store import Store
 
@@ -29,7 +29,7 @@ def open_home() -> "tuple[Settings, Store]":
     return load_settings(home), Store(home)
 
 
-def progress() -> "Progress":
+def progress() -> Progress:
     """Shown on a terminal only, and gone when the work is done."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -64,7 +64,7 @@ def qr_code(text: str) -> str:
     return "".join(line_form.format(line) + "\n" for line in drawn.getvalue().splitlines())
 
 
-def stop_signal() -> "asyncio.Event":
+def stop_signal() -> asyncio.Event:
     """Set on Ctrl-C or SIGTERM."""
     import asyncio
     import signal

@@ -175,4 +175,4 @@ def _show(rows: Sequence[Mapping[str, object]], as_json: bool, if_empty: str) ->
     lines = [[name.capitalize() for name in rows[0]], *([printable(str(v)) for v in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+        typer.echo("  ".join(map(str.ljust, line, widths, strict=False)).rstrip())

@@ -43,13 +43,13 @@ def errands(
         typer.echo("No visit to a shop has been seen yet.")
 
 
-def _described(visit: "ShopVisit") -> dict[str, Any]:
+def _described(visit: ShopVisit) -> dict[str, Any]:
     began = datetime.fromtimestamp(visit.time).astimezone().isoformat(timespec="seconds")
     names = ("id", "site", "seconds", "products", "saw_cart", "bought", "corrected")
     return {"began": began} | {name: getattr(visit, name) for name in names}
 
 
-def _row(visit: "ShopVisit") -> list[str]:
+def _row(visit: ShopVisit) -> list[str]:
     outcome = ("bought" if visit.bought else "browsed") + " (corrected)" * visit.corrected
     began = f"{datetime.fromtimestamp(visit.time):%Y-%m-%d %H:%M}"
     cart = "yes" if visit.saw_cart else "no"

@@ -45,14 +45,14 @@ def import_(
         raise typer.Exit(1)
 
 
-def _read_dump(path: Path, context: "Context") -> "Iterator[Found]":
+def _read_dump(path: Path, context: Context) -> Iterator[Found]:
     """mitmproxy is slow to import, and is seldom needed."""
     from proxy_addons.mitm.dumps import read_dump
 
     return read_dump(path, context)
 
 
-def _show(report: "ImportReport") -> None:
+def _show(report: ImportReport) -> None:
     for place, reason in report.first_bad:
         typer.echo(f"{report.path}, {place}: {reason}", err=True)
     if report.error:

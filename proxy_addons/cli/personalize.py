@@ -61,7 +61,7 @@ def personalize(
         raise ProteusError(f"{file} is left unchanged: {error}.") from error
 
 
-def _explanation(outcome: "Outcome") -> Iterator[str]:
+def _explanation(outcome: Outcome) -> Iterator[str]:
     from personalizer.search.operators import OPERATORS
 
     plan = outcome.plan

@@ -60,7 +60,7 @@ def precompute(
     typer.echo(f"Wrote {counted(len(done), 'page')}. Open {index}.")
 
 
-def _report(searched: "Iterable[Searched]") -> "list[Fetched]":
+def _report(searched: Iterable[Searched]) -> list[Fetched]:
     """Prints a line for each page, and returns those that have a plan."""
     done = {}
     for url, outcome in searched:

@@ -57,7 +57,7 @@ def serve(
     asyncio.run(run())
 
 
-def _invitation(store: "Store", found: "Whereabouts", inward: str | None) -> str:
+def _invitation(store: Store, found: Whereabouts, inward: str | None) -> str:
     """`inward` is the loopback address that the proxy listens on, if any."""
     import contextlib
     import time

@@ -55,7 +55,7 @@ def forget(
         typer.echo(f"Still switched off or tunnelled, as was chosen: {_listed(kept, 'site')}.")
 
 
-def _described(found: "Counted") -> str:
+def _described(found: Counted) -> str:
     from personalizer.history.schema import CROWD
 
     others = f" and {counted(found.rows - found.visits, 'other record')}" if found.rows > found.visits else ""

@@ -46,7 +46,7 @@ class Wiring:
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: "_Server"
+    server: _Server
 
     def parse_request(self) -> bool:
         """A site that points a name of its own at this machine is not answered."""
@@ -87,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
             request = httpx.Request(self.command, origin + self.path, headers=encoded, content=body)
             with closing(proxy.handle_request(request)) as response:
                 body = b"".join(response.iter_raw())
-        except (httpx.TransportError, httpx.InvalidURL):
+        except httpx.TransportError, httpx.InvalidURL:
             return self.answer(502, b"", [])
         passed = [(name, value) for name, value in response.headers.multi_items() if name not in _NOT_PASSED]
         # A policy must name every frame above its page, and here that includes the demo page.

@@ -38,7 +38,7 @@ def _states(path: Path) -> Iterator[tuple[int, Any]]:
             while file.peek(1):
                 yield number + 1, tnetstring.load(file)
                 number += 1
-        except (ValueError, TypeError, IndexError, RecursionError, MemoryError, EOFError):
+        except ValueError, TypeError, IndexError, RecursionError, MemoryError, EOFError:
             yield number + 1, BadLine(f"flow {number + 1}", "the file is damaged or cut short from here on")
 
 

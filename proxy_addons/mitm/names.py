@@ -76,7 +76,7 @@ def check_names(relied_on: Mapping[str, str] = RELIED_ON) -> None:
 def _missing(owner: str, names: list[str]) -> list[str]:
     try:
         found = resolve_name(owner)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         return names
     # An instance's attributes are not on its class, but the constructor's code names them.
     members = [vars(base).get("__init__") for base in getattr(found, "__mro__", ())]

@@ -21,7 +21,7 @@ ENVIRON_KEY = "proteus.call"
 
 
 class Call:
-    def __init__(self, services: "Services", caller: "Caller", client: Client | None) -> None:
+    def __init__(self, services: Services, caller: Caller, client: Client | None) -> None:
         self.services, self.store, self.settings = services, services.store, services.settings
         self.caller, self._client = caller, client
         self.device = caller.entry.device if caller.entry else None
@@ -45,7 +45,7 @@ class Call:
             raise DeclinedError(answer.reason)
         return answer
 
-    def fetch(self, url: str) -> "Fetched":
+    def fetch(self, url: str) -> Fetched:
         """Without cookies, and only from where this client could go itself."""
         if known_to_act(self.store, self.visitor, url):
             raise ProteusError("opening it might act")

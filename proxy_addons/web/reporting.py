@@ -38,7 +38,7 @@ class Reports:
             return text(429, "Too many reports.")
         try:
             url = json.loads(body)["url"]
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except ValueError, LookupError, TypeError, RecursionError:
             url = None
         if not isinstance(url, str):
             return text(400, "The report names no page.")

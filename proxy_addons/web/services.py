@@ -36,7 +36,7 @@ class Services:
         trusted = trusted_authorities(home, upstream_ca)
         return cls(settings, store, health, Pool(home, health, workers, own_host), Gate(store), trusted)
 
-    def fetcher(self, remote: bool) -> "Fetcher":
+    def fetcher(self, remote: bool) -> Fetcher:
         """Fetches on a client's behalf, under that client's destination rule. Make and use it in a thread."""
         # Most proxies never fetch, and start faster without this.
         from personalizer.core.fetching import Fetcher

@@ -38,7 +38,7 @@ class Asked(NamedTuple):
     key: str = ""
 
     @classmethod
-    def of_request(cls) -> "Asked":
+    def of_request(cls) -> Asked:
         return cls(*(request.args.get(name, "")[:64] for name in _PARAMETERS))
 
     def link(self, **changes: str) -> str:

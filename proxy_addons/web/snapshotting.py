@@ -44,7 +44,7 @@ async def _answer(services: Services, client: Client, request: http.Request) -> 
         return text(413, f"A snapshot may have {LARGEST_SNAPSHOT >> 20} MiB.")
     try:
         snapshot = Snapshot(query["ticket"], query["url"], int(query["load"]), int(query["visit"]), query["page"], html)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return text(400, "The snapshot lacks its ticket, its page or its numbers.")
     seconds = max(services.settings.deadline_ms / 1000, _LEAST_WAIT_SECONDS)
     answer = await services.pool.worker_for(client.visitor, snapshot.ticket_url).ask(

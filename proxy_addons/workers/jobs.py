@@ -34,8 +34,8 @@ class Engine(NamedTuple):
     """What a worker has for its jobs."""
 
     store: Store
-    browsing: "Browsing"
-    snapshots: "Snapshots"
+    browsing: Browsing
+    snapshots: Snapshots
 
 
 class Job[A](ABC):
@@ -46,7 +46,7 @@ class Job[A](ABC):
     def run(self, engine: Engine) -> A:
         """Called in the worker. If it raises, the answer is `Declined`."""
 
-    def trace(self) -> "tuple[str, Job[None]] | None":
+    def trace(self) -> tuple[str, Job[None]] | None:
         """The visitor, and a job that records what this one would. It must be safe to run twice."""
         return None
 

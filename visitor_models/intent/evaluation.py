@@ -57,13 +57,13 @@ class Predictions:
     said_bought: Flags
 
     @classmethod
-    def made(cls, learner: Learner, split: Split) -> "Predictions":
+    def made(cls, learner: Learner, split: Split) -> Predictions:
         model = fit_ensemble(split.train, learner)
         chances = model.chances(split.test.moments)
         return cls(split.test.bought, chances, chances > model.usual)
 
     @classmethod
-    def pooled(cls, parts: Sequence["Predictions"]) -> "Predictions":
+    def pooled(cls, parts: Sequence[Predictions]) -> Predictions:
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__))
 
     def figures(self) -> dict[str, object]:

@@ -32,7 +32,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.bought)
 
-    def where(self, chosen: Flags | Integers) -> "Examples":
+    def where(self, chosen: Flags | Integers) -> Examples:
         day = None if self.day is None else self.day[chosen]
         parts = (self.moments.where(chosen), self.visit[chosen], self.bought[chosen], day, self.typical[chosen])
         return Examples(*parts, self.from_clicks)

@@ -32,7 +32,7 @@ class Clicks(NamedTuple):
     time: Floats
     item: Integers
 
-    def where(self, chosen: Flags | Integers) -> "Clicks":
+    def where(self, chosen: Flags | Integers) -> Clicks:
         return Clicks(self.visit[chosen], self.time[chosen], self.item[chosen])
 
     def firsts(self) -> Integers:
@@ -80,7 +80,7 @@ class Moments(NamedTuple):
     rows: Floats
     at: Integers
 
-    def where(self, chosen: Flags | Integers) -> "Moments":
+    def where(self, chosen: Flags | Integers) -> Moments:
         return Moments(self.rows, self.at[chosen])
 
     def table(self) -> Floats:

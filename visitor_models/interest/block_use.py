@@ -36,7 +36,7 @@ class Tally(NamedTuple):
         """The chance that the block is wanted on the next visit."""
         return (self.uses + PRIOR_LOOKS * prior) / (self.looks + PRIOR_LOOKS)
 
-    def backed_by(self, wider: "Tally") -> "Tally":
+    def backed_by(self, wider: Tally) -> Tally:
         """Adds wider evidence, which counts for less the more that this tally speaks against it."""
         if not wider.looks:
             return self

@@ -29,7 +29,7 @@ def grow(rows: Sequence[Values], labels: Sequence[bool], names: Sequence[str]) -
         else:
             left[node] = -1
     features = [names[max(feature, 0)] for feature in grown.feature]
-    return from_nodes(left, right, features, grown.threshold, [*map(_leaf, yeses, sizes)])
+    return from_nodes(left, right, features, grown.threshold, [*map(_leaf, yeses, sizes, strict=True)])
 
 
 def information_gains(rows: Sequence[Values], labels: Sequence[bool], names: Sequence[str]) -> dict[str, float]:

@@ -42,7 +42,7 @@ class Habits(TrailIndex):
         self._parts.pop(trail.walker, None)
         super().add(trail)
 
-    def forecast(self, prefix: Sequence[str], crowd: "Habits | None" = None, walker: int | None = None) -> list[Route]:
+    def forecast(self, prefix: Sequence[str], crowd: Habits | None = None, walker: int | None = None) -> list[Route]:
         """How the trail may go on from its last page, likeliest first.
 
         The routes through a page add up to the chance of reaching it, or less. The more often the visitor has been
@@ -59,7 +59,7 @@ class Habits(TrailIndex):
     def shortcuts(self, prefix: Sequence[str], count: int, depth: int, allows: Callable[[str], bool]) -> list[Offer]:
         return choose(self.forecast(prefix), count, depth, allows)
 
-    def _part(self, walker: int) -> "Habits | None":
+    def _part(self, walker: int) -> Habits | None:
         """One person's trails in this crowd, if it has any."""
         if walker not in self._parts and (trails := [*self.by_walker(walker, MOST_OWN_TRAILS)]):
             self._parts[walker] = Habits(trails)

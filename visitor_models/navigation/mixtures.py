@@ -39,7 +39,7 @@ class Mixture:
         return source if self._markov else None, target
 
     def _events_of(self, pages: Sequence[str]) -> list[tuple[str | None, str]]:
-        return [*map(self._event, [None, *pages], pages)]
+        return [*map(self._event, [None, *pages], pages, strict=False)]
 
     def _fit(self, walks: list[list[tuple[str | None, str]]], clusters: int, random: np.random.Generator) -> None:
         columns = [self._rows[event] for walk in walks for event in walk]

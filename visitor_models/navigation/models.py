@@ -27,7 +27,7 @@ class Model(Protocol):
         ...
 
 
-def fit(name: str, trails: "Sequence[Trail]") -> Model:
+def fit(name: str, trails: Sequence[Trail]) -> Model:
     if name == DEFAULT:
         from visitor_models.navigation.habits import Habits
 

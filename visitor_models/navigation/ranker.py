@@ -190,7 +190,7 @@ def _passes(index: TrailIndex, way: list[int]) -> tuple[Numbers, list[slice]]:
     return np.array(joined, np.intp), places
 
 
-def _view(numbers: "array[int]") -> NDArray[np.intc]:
+def _view(numbers: array[int]) -> NDArray[np.intc]:
     return np.frombuffer(numbers, np.intc)
 
 

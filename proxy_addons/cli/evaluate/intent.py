@@ -77,7 +77,7 @@ def intent(
         _draw(comparison, figures, default, chart_path)
 
 
-def _add_table(comparison: "IntentExperiment", path: Path, label: str | None, without: list[str]) -> None:
+def _add_table(comparison: IntentExperiment, path: Path, label: str | None, without: list[str]) -> None:
     from personalizer.evaluation.shop_files import VisitTable
     from personalizer.evaluation.spreadsheets import column_key
     from visitor_models.intent.prior import PRIOR
@@ -94,14 +94,14 @@ def _add_table(comparison: "IntentExperiment", path: Path, label: str | None, wi
     comparison.notes.append(f"{_HINDSIGHT} derives from purchases, and no proxy sees it: go by the figures without it.")
 
 
-def _add_pair(comparison: "IntentExperiment", files: list[Path], country: str | None) -> None:
+def _add_pair(comparison: IntentExperiment, files: list[Path], country: str | None) -> None:
     from personalizer.core.settings import data_folder, load_settings
     from personalizer.evaluation.shop_files import read_pair
 
     comparison.add(read_pair(files, country or load_settings(data_folder()).country))
 
 
-def _add_history(comparison: "IntentExperiment", visitor: str, host: str | None, country: str | None) -> None:
+def _add_history(comparison: IntentExperiment, visitor: str, host: str | None, country: str | None) -> None:
     import time
 
     from personalizer.core.addresses import site_of, site_of_host
@@ -135,7 +135,7 @@ def _print_tables(figures: dict[str, dict[str, Any]], default: str) -> None:
     print_table(title, ["Model", *_SHARES.values(), "Calibration error", *_COUNTS.values()], rows)
 
 
-def _draw(comparison: "IntentExperiment", figures: dict[str, dict[str, Any]], default: str, path: Path) -> None:
+def _draw(comparison: IntentExperiment, figures: dict[str, dict[str, Any]], default: str, path: Path) -> None:
     from sklearn.metrics import ConfusionMatrixDisplay, roc_curve
 
     with chart(path, width=10) as figure:

@@ -86,7 +86,7 @@ def _readers(
     rating: str | None,
     indicators: list[str] | None,
     with_text: bool,
-) -> "list[Reader]":
+) -> list[Reader]:
     from personalizer.evaluation.rated_pages import Columns, stored_readers, table_readers
     from personalizer.history.visitors import known_visitor
 
@@ -102,7 +102,7 @@ def _name(model: str, shipped: str) -> str:
     return f"{model} (default)" if model == shipped else model
 
 
-def _print_interest(figures: "Figures", shipped: str) -> None:
+def _print_interest(figures: Figures, shipped: str) -> None:
     def row(name: str, of: dict[str, Any]) -> list[str]:
         gain = of.get("gain_on_dwell_time_interval")
         return [

@@ -37,7 +37,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
 
 
 @contextmanager
-def chart(path: Path, width: float = 8, height: float = 4.5) -> "Iterator[Figure]":
+def chart(path: Path, width: float = 8, height: float = 4.5) -> Iterator[Figure]:
     """A figure to draw on, which is then saved."""
     from matplotlib.figure import Figure
 

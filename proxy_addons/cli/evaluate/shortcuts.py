@@ -70,12 +70,12 @@ def shortcuts(
         _draw(scores, comparison.unaided, chart_path)
 
 
-def _figures(by_count: "dict[int, Score]") -> dict[str, Any]:
+def _figures(by_count: dict[int, Score]) -> dict[str, Any]:
     return by_count[_HEADLINE]._asdict() | {"shortcuts": {count: found._asdict() for count, found in by_count.items()}}
 
 
-def _print(scores: Scores, unaided: "Score") -> None:
-    def links(found: "Score") -> str:
+def _print(scores: Scores, unaided: Score) -> None:
+    def links(found: Score) -> str:
         return f"{found.links_per_trail:.2f} ± {found.links_interval:.2f}"
 
     rows = [
@@ -90,7 +90,7 @@ def _print(scores: Scores, unaided: "Score") -> None:
     print_table(f"Links per trail, with 95% intervals. Without shortcuts: {links(unaided)}", header, rows)
 
 
-def _draw(scores: Scores, unaided: "Score", path: Path) -> None:
+def _draw(scores: Scores, unaided: Score, path: Path) -> None:
     with chart(path, width=9) as figure:
         axes = figure.subplots()
         axes.axhline(unaided.links_per_trail, color="grey", linestyle=":", label="no shortcuts")

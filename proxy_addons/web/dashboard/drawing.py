@@ -44,7 +44,7 @@ class TrailMap(NamedTuple):
     lines: list[Line]
 
 
-def trail_map(stops: Sequence["Stop"]) -> TrailMap:
+def trail_map(stops: Sequence[Stop]) -> TrailMap:
     """Like a railway map: each link steps one lane to the right, and is as thick as it is used."""
     most = max((stop.trails for stop in stops), default=1)
     lines: list[Line] = []

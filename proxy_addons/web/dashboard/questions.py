@@ -23,7 +23,7 @@ class Compare(Job["Comparison"]):
     body: bytes
     charset: str | None
 
-    def run(self, engine: Engine) -> "Comparison":
+    def run(self, engine: Engine) -> Comparison:
         return engine.browsing.compare(self.visitor, self.url, self.body, self.charset)
 
 
@@ -55,7 +55,7 @@ class Clip(Job[None]):
     visitor: str
     blocks: list[Pick]
     # The page, or why it could not be fetched.
-    fetched: "Fetched | str"
+    fetched: Fetched | str
     now: float
 
     def run(self, engine: Engine) -> None:
@@ -63,7 +63,7 @@ class Clip(Job[None]):
 
         refresh(engine.store, self.visitor, self.blocks, self._fetch, self.now)
 
-    def _fetch(self, _: str) -> "Fetched":
+    def _fetch(self, _: str) -> Fetched:
         if isinstance(self.fetched, str):
             raise ProteusError(self.fetched)
         return self.fetched

@@ -33,7 +33,7 @@ export function findPlace(host, { wantsRow, isRightToLeft, foot, side }) {
   function freeLift(left, right, highest, isStrict) {
     /** @type {Map<Element, number>} */
     const tops = new Map();
-    for (let bottom = floor; floor - bottom <= highest * height; ) {
+    for (let bottom = floor; floor - bottom <= highest * height;) {
       const ceiling = bottom - (ROW_HEIGHT + (bottom === floor ? foot : 0)) / scale;
       let top = Infinity;
       for (const y of spread(ceiling, bottom, scale)) {
@@ -107,7 +107,7 @@ function obstacleTop(element, isStrict) {
  */
 function lineageOf(element) {
   const lineage = [];
-  for (let node = element; node && node !== document.documentElement; ) {
+  for (let node = element; node && node !== document.documentElement;) {
     lineage.push(node);
     node = node.assignedSlot ?? node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode).host;
   }

@@ -6,8 +6,8 @@ since the dock may show no more, and no two labels of a plan are alike.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
@@ -62,7 +62,9 @@ def has_words(text: str) -> bool:
 
 def is_name(text: str) -> bool:
     """Whether a text is more than a date, a price or a code. "Order 100006" is."""
-    letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
+    if not (digits := sum(map(str.isdigit, text))):
+        return has_words(text)
+    letters = sum(map(str.isalpha, text))
     if digits > 2 and text.isascii() and " " not in text:
         return False
     return has_words(text) and (letters >= digits or (letters > 3 and text[0].isalpha() and "," not in text))
@@ -88,48 +90,60 @@ def label(outline: Outline, block: Block) -> str:
 
 def _described(outline: Outline, block: Block) -> tuple[str, list[str]]:
     """What to call a block as a whole, if anything, and what to list after that."""
-    names, links, lines = block.names, _link_names(outline, block), _lines(block)
-    headings, under = _worded(names.headings), "".join(_worded([names.under]))
+    names = block.names
+    headings, under = _enough(_worded(names.headings)), "".join(_worded([names.under]))
     if block.clutter or names.kind == "Footer":
+        links = _enough(_link_names(outline, block))
         if len(headings) == 1 and block.is_section:
             return headings[0], links
         own = "".join(_worded([block.name[:1].upper() + block.name[1:]]))
         kind = names.kind if names.kind == "Footer" else own if 0 < len(own) <= _LONGEST_KIND else "Menu"
-        return kind, (headings if len(headings) > 2 else links if len(links) > 1 else lines) or links
+        return kind, (headings if len(headings) > 2 else links if len(links) > 1 else _enough(_lines(block))) or links
     if headings:
         return under if len(headings) > 1 else "", headings
-    if parts := _worded(names.parts):
+    if parts := _enough(_worded(names.parts)):
         return under or names.kind, parts
+    links, lines = _enough(_link_names(outline, block)), _enough(_lines(block))
     if links and (block.link_chars > len(block.text) / 2 or not lines):
         return under, links
     if price := _PRICE.match(block.text.lstrip(_ORNAMENTS + "\n")):
         return "Price", [visible(price[0]), *lines]
     if lines:
-        return under or names.kind, [" ".join(lines)] if names.kind == "Code" else lines
+        return under or names.kind, [" ".join(_lines(block))] if names.kind == "Code" else lines
     signs = shorten(visible(block.text[:OPENING_CHARS]))
     kind = names.kind or ("Pages" if block.link_chars and any(map(str.isdigit, signs)) else "")
     return under or kind or ("Figures" if signs else "Pictures"), [signs] if signs else []
 
 
-def _worded(texts: Iterable[str]) -> list[str]:
+def _enough(entries: Iterator[str]) -> list[str]:
+    """As many as could show in a label, if one of them is dropped for being the block's own name."""
+    taken: list[str] = []
+    for entry in entries:
+        taken.append(entry)
+        if len(taken) > 2 and sum(map(len, taken)) - max(map(len, taken)) + 2 * (len(taken) - 2) > LONGEST_LABEL:
+            break
+    return taken
+
+
+def _worded(texts: Iterable[str]) -> Iterator[str]:
     """Those that say something, tidied, and each once."""
-    tidy = (without_code(visible(text[:OPENING_CHARS]).lstrip("* ")).strip(_ORNAMENTS + ",") for text in texts)
-    found: dict[str, str] = {}
-    for text in tidy:
-        if is_name(text):
-            found.setdefault(text.casefold(), text)
-    return list(found.values())
+    seen: set[str] = set()
+    for text in filter(None, texts):
+        tidy = without_code(visible(text[:OPENING_CHARS]).lstrip("* ")).strip(_ORNAMENTS + ",")
+        if is_name(tidy) and tidy.casefold() not in seen:
+            seen.add(tidy.casefold())
+            yield tidy
 
 
-def _lines(block: Block) -> list[str]:
+def _lines(block: Block) -> Iterator[str]:
     return _worded((block.names.opening or block.text[:OPENING_CHARS]).splitlines())
 
 
-def _link_names(outline: Outline, block: Block) -> list[str]:
+def _link_names(outline: Outline, block: Block) -> Iterator[str]:
     """Icons come last: in a menu, the first is the logo."""
     links = sorted(outline.links(block)[:_MOST_LINKS], key=lambda link: not has_words(link.text))
     # A teaser's first line of several words is its title. A single word above that is a tag.
-    teasers = (_worded((link.name or link.text)[:OPENING_CHARS].splitlines())[:2] for link in links)
+    teasers = ([*islice(_worded((link.name or link.text)[:OPENING_CHARS].splitlines()), 2)] for link in links)
     texts = (next((line for line in lines if " " in line), lines[0]) for lines in teasers if lines)
     return _worded(text for text in texts if not text.lower().startswith(("skip", "jump")))
 
@@ -159,7 +173,8 @@ def told_apart(outline: Outline, edits: Sequence[Edit]) -> list[Edit]:
 def _details(outline: Outline, block: Block) -> list[str]:
     """All that might tell a block from its namesake: the sections around it, then what it holds."""
     around = [holder.names.headings[0] for holder in outline.holders(block)[1:] if len(holder.names.headings) == 1]
-    return _worded([block.names.under, *around, *block.names.headings, *_link_names(outline, block), *_lines(block)])
+    names = block.names
+    return [*_worded([names.under, *around, *names.headings, *_link_names(outline, block), *_lines(block)])]
 
 
 def _difference_first(texts: list[str]) -> list[str]:

@@ -1,7 +1,13 @@
-"""An outline: a page as plain data. It is all that planning, the search and learning know of a page."""
+"""An outline: a page as plain data. It is all that planning, the search and learning know of a page.
 
-from dataclasses import dataclass, field
+Few plans need a page's names or its shop markup, so those are worked out when they are first read. Until then they
+keep the parsed page alive: call `Outline.complete` on an outline that is to be kept.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
+
+from msgspec import Struct
 
 # The height of a folded block and of a shortcut: the smallest comfortable target for a finger.
 ROW = 44
@@ -14,12 +20,18 @@ class Viewport(NamedTuple):
     height: int = 750
 
 
-class Link(NamedTuple):
+class Link(Struct, eq=False):
     # As it is written, to be resolved against the outline's `base`.
     href: str
     text: str
-    # What it is called, where its text does not say: an icon's label, or words that the markup runs together.
-    name: str = ""
+    _name: str | Callable[[], str] = ""
+
+    @property
+    def name(self) -> str:
+        """What it is called, where its text does not say: an icon's label, or words that the markup runs together."""
+        if callable(self._name):
+            self._name = self._name()
+        return self._name
 
 
 class Names(NamedTuple):
@@ -36,8 +48,7 @@ class Names(NamedTuple):
     opening: str = ""
 
 
-@dataclass(slots=True, eq=False)
-class Block:
+class Block(Struct, eq=False):
     """One content node, or a run of sibling nodes that belong together, such as a heading and its list.
 
     Blocks are numbered in document order, so a block's descendants are `index + 1` up to `end`.
@@ -57,9 +68,9 @@ class Block:
     name: str = ""
     # The heading that it opens with, if any, and the others of that rank.
     headings: tuple[str, ...] = ()
-    names: Names = field(default_factory=Names)
+    _names: Names | Callable[[Block], Names] = Names()
     # Only a leaf has links. Those of other blocks are their leaves'.
-    links: list[Link] = field(default_factory=list)
+    links: list[Link] = []
     link_chars: int = 0
     # Navigation, banners and the like, by their tags or by being a list of links above the main heading.
     clutter: bool = False
@@ -87,6 +98,15 @@ class Block:
     can_move: bool = False
 
     @property
+    def names(self) -> Names:
+        if callable(self._names):
+            self._names = self._names(self)
+        return self._names
+
+    def name_by(self, namer: Callable[[Block], Names]) -> None:
+        self._names = namer
+
+    @property
     def is_leaf(self) -> bool:
         return self.end == self.index + 1
 
@@ -108,8 +128,7 @@ class ShopMarkup(NamedTuple):
     offers: str | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Outline:
+class Outline(Struct, eq=False):
     """Block 0 is the whole body."""
 
     url: str
@@ -122,12 +141,26 @@ class Outline:
     heading_block: int | None = None
     # The same for pages of one kind on a site, such as its products or its threads.
     template: str = ""
-    viewport: Viewport = field(default_factory=Viewport)
+    viewport: Viewport = Viewport()
     # The keys of the pages to or through which the site's owner wants no shortcut. None bars all.
     barred: frozenset[str] | None = frozenset()
     # Whether it was made only for desktops, but is fluid enough to be fitted to a phone.
     needs_fitting: bool = False
-    shop: ShopMarkup = field(default_factory=ShopMarkup)
+    _shop: ShopMarkup | Callable[[], ShopMarkup] = ShopMarkup()
+
+    @property
+    def shop(self) -> ShopMarkup:
+        if callable(self._shop):
+            self._shop = self._shop()
+        return self._shop
+
+    def complete(self) -> None:
+        """Works out all that was left for later, and so lets go of the parsed page."""
+        self._shop = self.shop
+        for block in self.blocks:
+            block._names = block.names
+            for link in block.links:
+                link._name = link.name
 
     def children(self, block: Block) -> list[Block]:
         found, index = [], block.index + 1

@@ -55,7 +55,7 @@ class Exits:
         ]
         return cls(
             base,
-            "\n".join([link.attr("href") or "" for link in document.select("a[href], area[href]")]),
+            "\n".join([link.attr("href") or "" for tag in ("a[href]", "area[href]") for link in document.select(tag)]),
             tuple(forms),
             tuple(filter(None, (field.attr("value") for field in document.select(_TEXT_FIELDS)[:_MOST_FIELDS]))),
             title.text if title else "",

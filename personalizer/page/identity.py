@@ -30,9 +30,8 @@ _GENERATED = re.compile(
     r"^(?=(?:[a-z]*[A-Z]){2})[A-Za-z]{5,7}$"
 )
 _PLAIN = re.compile(r"(?!css-|sc-|jsx-|svelte-|emotion-|astro-)[a-z][a-z_-]*")
-_STATE_WORD = re.compile(
-    r"^(?:is|has|js|no|ng)-|[:\[]|(?:^|[_-])(?:active|selected|current|open|first|last|odd|even|loaded|ready|hydrated)$"
-)
+_STATE_PREFIXES = ("is-", "has-", "js-", "no-", "ng-")
+_STATE_WORDS = frozenset("active selected current open first last odd even loaded ready hydrated".split())
 _LANDMARKS = frozenset(("nav", "header", "footer", "aside", "main"))
 # Scripts add their class names at the end.
 _MOST_CLASSES = 3
@@ -62,8 +61,11 @@ def without_generated_part(name: str) -> str:
 @lru_cache(maxsize=8192)
 def lasting_name(name: str) -> str:
     """What is left of a class name or an id without its generated part. Empty if it only tells of a state."""
+    last_word = name.replace("_", "-").rpartition("-")[2]
+    if ":" in name or "[" in name or name.startswith(_STATE_PREFIXES) or last_word in _STATE_WORDS:
+        return ""
     # By convention, `title--long` is a variant of `title`.
-    return "" if _STATE_WORD.search(name) else without_generated_part(name.partition("--")[0])
+    return without_generated_part(name.partition("--")[0])
 
 
 @lru_cache(maxsize=4096)
@@ -121,6 +123,8 @@ def assign_keys(outline: Outline, segments: list[Segment]) -> None:
     for tell_apart in (first_words, partial(_folder, outline)):
         places = [(block.parent, name) for block, name in zip(blocks, names, strict=True)]
         siblings = Counter(places)
+        if len(siblings) == len(places):
+            break
         for block, place in zip(blocks, places, strict=True):
             if siblings[place] > 1:
                 names[block.index] += f" {tell_apart(block)}"
@@ -137,9 +141,10 @@ def assign_keys(outline: Outline, segments: list[Segment]) -> None:
 
 def _folder(outline: Outline, block: Block) -> str:
     links = outline.links(block)[:24]
-    folders = Counter(found[1] for link in links if (found := _FOLDER.match(link.href)))
-    folder, count = next(iter(folders.most_common(1)), ("", 0))
-    return folder[:60] if count > len(links) / 2 else ""
+    folders = sorted([found[1] for link in links if (found := _FOLDER.match(link.href))])
+    # What more than half of them have lies in the middle.
+    folder = folders[len(folders) // 2] if folders else ""
+    return folder[:60] if folders.count(folder) > len(links) / 2 else ""
 
 
 def signature(outline: Outline, block: Block) -> Signature:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from urllib.parse import urlsplit
 
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from personalizer.core.labels import heading_of
 from personalizer.core.outline import ROW, Block, Link, Outline
@@ -33,9 +33,11 @@ _LEAST_PICTURE = 60
 _MOST_BUTTONS = 4
 
 
-def pruned_marks(body: Element) -> list[tuple[str, Element]]:
+def pruned_marks(document: Document) -> list[tuple[str, Element]]:
     """The tag and the parent of each drop-down list and each drawing with words, to be read before they are pruned."""
-    nodes = dict.fromkeys(node.closest("svg, select") for node in body.select("select, text"))
+    nodes = dict.fromkeys(
+        node.closest("svg, select") for node in (*document.select("select"), *document.select("text"))
+    )
     return [(node.tag, node.parent) for node in nodes if node and isinstance(node.parent, Element)]
 
 
@@ -88,11 +90,13 @@ def _note_sections_and_lists(outline: Outline, segments: list[Segment]) -> list[
     for parent in reversed(blocks):
         if parent.is_leaf or parent.clutter:
             continue
+        children = outline.children(parent)
+        content = [block for block in children if not (block.clutter or block.index <= title < block.end)]
+        for block in content:
+            block.topic = block.is_section and _names_a_topic(outline, block)
         alike: defaultdict[str, list[Block]] = defaultdict(list)
-        for block in (children := outline.children(parent)):
-            if not (block.clutter or block.holds(title)):
-                block.topic = _names_a_topic(outline, block)
-                alike[_likeness(segments[block.index].nodes[0])].append(block)
+        for block in content if len(content) > 1 else ():
+            alike[_likeness(segments[block.index].nodes[0])].append(block)
         for like in alike.values():
             if len(like) > 1 and (items := _items(outline, segments, like, has_topic)):
                 lists.append(parent)
@@ -118,7 +122,7 @@ def _note_items(outline: Outline, items: list[Block], siblings: list[Block]) -> 
 
 def _names_a_topic(outline: Outline, block: Block) -> bool:
     """A heading that is a link is an item's title, unless it is short and stands over headlines."""
-    if not block.is_section or len(block.text) <= len(heading := block.headings[0].strip()) + 2:
+    if len(block.text) <= len(heading := block.headings[0].strip()) + 2:
         return False
     links = outline.links(block)
     if not any(heading[:_OPENING_CHARS] in link.text and not link.href.startswith("#") for link in links[:3]):
@@ -235,7 +239,9 @@ def _steering(outline: Outline, segments: list[Segment]) -> Iterator[Block]:
     for block in outline.blocks:
         if block.links and not block.listed:
             hrefs = [link.href for link in block.links]
-            again = sum([href.startswith(here) for href in hrefs]) or len(_PAGE_NUMBER.findall(" ".join(hrefs)))
+            if "?" not in (joined := " ".join(hrefs)) and "page" not in joined:
+                continue
+            again = sum([href.startswith(here) for href in hrefs]) or len(_PAGE_NUMBER.findall(joined))
             if 2 * again >= len(hrefs) and not segments[block.index].nodes[0].closest(_FRAME):
                 yield block
 

@@ -1,17 +1,18 @@
 """What a page calls its parts.
 
-Names are for labels only. They are read after the roles and keys, and change no block's text, size or identity.
+Names are for labels only. They are read when a label needs them, and change no block's text, size or identity.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from itertools import islice, pairwise
 
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 
 from personalizer.core.labels import OPENING_CHARS, has_words
-from personalizer.core.outline import Block, Link, Names
+from personalizer.core.outline import Block, Names
 from personalizer.page.segments import HEADINGS, Segment
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary"
@@ -34,10 +35,13 @@ _SEAM = re.compile(r"[A-ZÀ-ÞА-Я0-9](?:(?<=[a-zß-ÿа-я].)|(?<=[.!?)0-9]\D)
 _SEAM_CHARS = 80
 _FILE_NAME = re.compile(r"\S+\.(?:jpe?g|png|gif|svg|webp|avif)", re.IGNORECASE)
 
+# An element, with its text and its tag.
+type _Heading = tuple[Element, str, str]
 
-def icon_names(body: Element) -> dict[Element, str]:
+
+def icon_names(document: Document) -> dict[Element, str]:
     """The names that drawings give the links around them, to be read before the drawings are pruned."""
-    drawings = body.select("a svg[aria-label], a svg > title")
+    drawings = [*document.select("a svg[aria-label]"), *document.select("a svg > title")]
     return {link: node.attr("aria-label") or node.text for node in drawings if (link := node.closest("a"))}
 
 
@@ -87,8 +91,8 @@ def _own_name(node: Element) -> str:
     return "" if _FILE_NAME.fullmatch(name) else name
 
 
-def _named(link: Link, node: Element, icons: Mapping[Element, str]) -> Link:
-    text = link.text
+def link_name(node: Element, text: str, icons: Mapping[Element, str]) -> str:
+    """Empty if the link's text says it all."""
     if not has_words(text):
         name = _own_name(node) or icons.get(node) or _picture_name(node)
     elif text.endswith(("...", "…")) and (title := node.attr("title") or "").startswith(text[:8]):
@@ -96,48 +100,60 @@ def _named(link: Link, node: Element, icons: Mapping[Element, str]) -> Link:
     elif _SEAM.search(text, 0, _SEAM_CHARS):
         name = _parted(text, node.strings, "\n")
     else:
-        return link
-    return Link(link.href, text, name) if name != text else link
+        return ""
+    return name if name != text else ""
 
 
-def note_names(
-    segments: list[Segment], holder_of: Callable[[Element], int], body: Element, icons: Mapping[Element, str]
-) -> None:
-    """Fills in each block's headings and names. `holder_of` gives the smallest block that holds a node."""
+def note_headings(segments: list[Segment], holder_of: Callable[[Element], int]) -> None:
+    """Fills in each block's headings, and its way to its names. `holder_of` gives a node's smallest block."""
     blocks = [part.block for part in segments]
-    found: defaultdict[int, list[tuple[Element, str]]] = defaultdict(list)
-    for heading in body.select(_HEADINGS):
-        entry, index = (heading, heading.to_text()), holder_of(heading)
+    found: defaultdict[int, list[_Heading]] = defaultdict(list)
+    for heading in segments[0].nodes[0].select(_HEADINGS):
+        entry, index = (heading, heading.to_text(), heading.tag), holder_of(heading)
         while index >= 0:
             found[index].append(entry)
             index = blocks[index].parent
-    kinds: dict[int, Element] = {}
-    for node in body.select(_ANY_KIND):
-        kinds.setdefault(holder_of(node), node)
+    for index, headings in found.items():
+        _, opening, rank = headings[0]
+        if opening[:20] in blocks[index].text[:40]:
+            blocks[index].headings = tuple([text for _, text, tag in headings if tag == rank])
+    names_of = _Namer(segments, holder_of, found).names_of
+    for block in blocks:
+        block.name_by(names_of)
 
-    named: dict[Element, str] = {}
 
-    def name_of(heading: Element) -> str:
-        if heading not in named:
-            named[heading] = heading_name(heading)
-        return named[heading]
+class _Namer:
+    def __init__(
+        self, segments: list[Segment], holder_of: Callable[[Element], int], headings: Mapping[int, list[_Heading]]
+    ) -> None:
+        self._segments, self._holder_of, self._headings = segments, holder_of, headings
+        self._named: dict[Element, str] = {}
 
-    # The heading that the last leaf ended with, and the block in which that stands.
-    under, section = "", blocks[0]
-    for part in segments:
-        block, headings = part.block, found.get(part.block.index, [])
-        if headings and headings[0][1][:20] in block.text[:40]:
-            block.headings = tuple([text for node, text in headings if node.tag == headings[0][0].tag])
-        leading = tuple(map(name_of, _leading(block, headings))) if headings else ()
-        kind, parts = _kind(part, kinds.get(block.index))
-        opening = "" if leading else _opening(part)
-        block.names = Names(kind, leading, under if section.holds(block.index) else "", parts, opening)
-        if block.is_leaf:
-            block.links = [_named(link, node, icons) for link, node in zip(block.links, part.links, strict=True)]
-            last, text = headings[-1] if headings else (None, "")
-            ends_with_it = last and text and text in block.text[-len(text) - _LONGEST_CONTROL :]
-            under = name_of(last) if last and ends_with_it and last.tag != "h1" and not block.clutter else ""
-            section = blocks[block.parent]
+    def names_of(self, block: Block) -> Names:
+        part, headings = self._segments[block.index], self._headings.get(block.index)
+        leading = tuple(map(self._name_of, _leading(block, headings))) if headings else ()
+        kind, parts = _kind(part, self._kinds.get(block.index))
+        return Names(kind, leading, self._under(block), parts, "" if leading else _opening(part))
+
+    @cached_property
+    def _kinds(self) -> dict[int, Element]:
+        """By block, the first table, form or the like that is in none of its children."""
+        return {self._holder_of(node): node for node in reversed(self._segments[0].nodes[0].select(_ANY_KIND))}
+
+    def _name_of(self, heading: Element) -> str:
+        if heading not in self._named:
+            self._named[heading] = heading_name(heading)
+        return self._named[heading]
+
+    def _under(self, block: Block) -> str:
+        """The heading that the leaf before ends with, if that leaf's parent holds this block too."""
+        before = (self._segments[index].block for index in reversed(range(block.index)))
+        leaf = next((other for other in before if other.is_leaf), None)
+        if leaf is None or leaf.clutter or not (headings := self._headings.get(leaf.index)):
+            return ""
+        last, text, tag = headings[-1]
+        ends_with_it = text and tag != "h1" and text in leaf.text[-len(text) - _LONGEST_CONTROL :]
+        return self._name_of(last) if ends_with_it and self._segments[leaf.parent].block.holds(block.index) else ""
 
 
 def _opening(part: Segment) -> str:
@@ -148,7 +164,7 @@ def _opening(part: Segment) -> str:
     return _parted(text[:OPENING_CHARS], (string for node in part.nodes for string in node.strings), "\n")
 
 
-def _leading(block: Block, headings: list[tuple[Element, str]]) -> list[Element]:
+def _leading(block: Block, headings: list[_Heading]) -> list[Element]:
     """The headings that speak for a block: the first with words, and those that rank as high.
 
     One that stands alone and far down speaks only for the end.
@@ -157,8 +173,8 @@ def _leading(block: Block, headings: list[tuple[Element, str]]) -> list[Element]
     if not worded:
         return []
     # A page's title outranks whatever stands before it.
-    first, text = next((entry for entry in worded[:2] if entry[0].tag == "h1"), worded[0])
-    peers = [node for node, _ in worded if HEADINGS.get(node.tag, 7) <= HEADINGS.get(first.tag, 7)]
+    _, text, first = next((entry for entry in worded[:2] if entry[2] == "h1"), worded[0])
+    peers = [node for node, _, tag in worded if HEADINGS.get(tag, 7) <= HEADINGS.get(first, 7)]
     is_early = text[:20] in block.text[: max(len(block.text) // 3, 120)]
     return peers[:_MOST_NAMES] if is_early or len(peers) > 1 else []
 

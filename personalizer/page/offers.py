@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from personalizer.core.shop_addresses import Stage
 
@@ -44,11 +44,11 @@ class Offer(NamedTuple):
     button: Element | None = None
 
 
-def read_offer(body: Element) -> Offer:
+def read_offer(document: Document) -> Offer:
     """Before the page is pruned, which takes its lists of quantities out."""
-    forms = [form for form in body.select("form[method=post i]") if not form.closest(_AT_THE_SIDE)][:_MOST_FORMS]
-    heading = body.select_one("main h1") or body.select_one("h1:not(header *)") or body.select_one("h1")
-    if _is_cart(body, heading):
+    forms = [form for form in document.select("form[method=post i]") if not form.closest(_AT_THE_SIDE)][:_MOST_FORMS]
+    heading = next(filter(None, map(document.select_one, ("main h1", "h1:not(header *)", "h1"))), None)
+    if (body := document.select_one("body")) and _is_cart(body, heading):
         return Offer(Stage.CART)
     if heading and (button := next(filter(None, (_buy_button(form, heading) for form in forms)), None)):
         return Offer(Stage.PRODUCT, button)

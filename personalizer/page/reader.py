@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from personalizer.core.labels import shorten
 from personalizer.core.outline import Outline, ShopMarkup, Viewport
 from personalizer.page.guidance import read_guidance
 from personalizer.page.identity import assign_keys
 from personalizer.page.makeup import note_makeup, pruned_marks
-from personalizer.page.names import heading_name, icon_names, note_names
-from personalizer.page.offers import read_offer
-from personalizer.page.roles import assign_roles, find_landmarks, keep_open
-from personalizer.page.segments import Segment, discount_clutter, segment
+from personalizer.page.names import heading_name, icon_names, note_headings
+from personalizer.page.offers import Offer, read_offer
+from personalizer.page.roles import assign_roles, find_landmarks, keep_open, read_links
+from personalizer.page.segments import Segment, Segmenter, discount_clutter
 from personalizer.page.shop_markup import declared_type, marked_for_buyers
 from personalizer.page.short_keys import SHORT_KEY_DIGITS, restore_short_keys
 from personalizer.page.source import Source, is_written
@@ -52,25 +53,26 @@ def read_page(source: Source, url: str, cut: bool = False, known: Iterable[str] 
     tag, viewport = source.document.select_one("title:not(svg *)"), Viewport()
     title, base = shorten(tag.text, LONGEST_TITLE) if tag else "", source.document.base_url(url)
     guidance = read_guidance(source, base)
-    icons, offer, pruned = icon_names(source.body), read_offer(source.body), pruned_marks(source.body)
+    icons, offer, pruned = icon_names(source.document), read_offer(source.document), pruned_marks(source.document)
     source.body.remove(_UNSEEN)
     has_secret_field = bool(source.secret_fields())
     landmarks = find_landmarks(source.body, guidance.kept, guidance.spare)
-    segments = segment(source.body, viewport, landmarks.edges, landmarks.plain_chrome)
+    segmenter = Segmenter(source.body, viewport, landmarks.edges, landmarks.plain_chrome)
+    segments = segmenter.segments()
     blocks = [part.block for part in segments]
+    read_links(segments, icons)
     assign_roles(segments, landmarks)
     discount_clutter(blocks, viewport)
     _note_what_can_be_done(source, segments, cut)
     keep_open(segments, source.body)
 
     holders = _Holders(segments)
-    note_names(segments, holders.smallest, source.body, icons)
+    note_headings(segments, holders.smallest)
     editors = source.body.select(_EDITORS)
     for editor in editors:
         blocks[holders.smallest(editor)].editable = True
     for part in segments if editors else ():
         part.block.editable |= part.nodes[0].closest(_EDITORS) is not None
-    marked = tuple((kind, text, holders.smallest(node)) for kind, text, node in marked_for_buyers(source, offer))
     outline = Outline(
         url,
         base,
@@ -81,13 +83,13 @@ def read_page(source: Source, url: str, cut: bool = False, known: Iterable[str] 
         template=template_of(source, landmarks, url, base),
         barred=guidance.barred,
         needs_fitting=needs_fitting(source),
-        shop=ShopMarkup(declared_type(source), marked, offer.stage),
+        _shop=partial(_shop_markup, source, offer, holders),
     )
     note_makeup(outline, segments, holders.smallest, pruned)
     assign_keys(outline, segments)
     if short := {key for key in known if len(key) == SHORT_KEY_DIGITS}:
-        plain = segment(source.body, viewport, landmarks.edges, landmarks.plain_chrome, sections=False)
-        restore_short_keys(segments, plain, short)
+        restore_short_keys(segments, segmenter.segments(sections=False), short)
+    outline.complete()
     return Page(source, outline, segments, has_secret_field)
 
 
@@ -95,15 +97,20 @@ class _Holders:
     """Finds the smallest block that holds a node. No node is climbed through twice."""
 
     def __init__(self, segments: list[Segment]) -> None:
-        self._known: dict[object, int] = {node: part.block.index for part in segments for node in part.nodes}
+        self._known: dict[Node | None, int] = {
+            node: part.block.index for part in segments for node in part.wrappers or part.nodes
+        }
 
-    def smallest(self, element: Element) -> int:
-        node, climbed = element, []
-        while (index := self._known.get(node)) is None:
-            climbed.append(node)
-            node = node.parent  # type: ignore[assignment]
-        self._known.update(dict.fromkeys(climbed, index))
+    def smallest(self, node: Node | None) -> int:
+        if (index := self._known.get(node)) is None:
+            assert node
+            index = self._known[node] = self.smallest(node.parent)
         return index
+
+
+def _shop_markup(source: Source, offer: Offer, holders: _Holders) -> ShopMarkup:
+    marked = tuple((kind, text, holders.smallest(node)) for kind, text, node in marked_for_buyers(source, offer))
+    return ShopMarkup(declared_type(source), marked, offer.stage)
 
 
 def _note_what_can_be_done(source: Source, segments: list[Segment], cut: bool) -> None:

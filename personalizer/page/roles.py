@@ -1,13 +1,16 @@
 """What each block is for, as far as structure shows: clutter, running text, or something to keep in sight."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
 from personalizer.core.outline import Block, Link
-from personalizer.page.segments import Segment
+from personalizer.page.names import link_name
+from personalizer.page.segments import Segment, with_holders
 
 _MENU = "nav, [role=navigation], [role=menubar]"
 _CHROME = f"{_MENU}, header, footer, [role=banner], [role=contentinfo]"
@@ -17,6 +20,7 @@ _MUST_SHOW = (
     "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [role=alert], [aria-invalid=true], textarea, "
     "[autofocus], [contenteditable], [itemprop=price], [itemprop=offers]"
 )
+_SHOWN_THOUGH_EMPTY = "textarea, input:is([autofocus], [aria-invalid=true])"
 # A name may protect a block. It never condemns one.
 _MUST_SHOW_NAMES = (
     ":is(div, section, aside, p, span)"
@@ -63,14 +67,13 @@ def find_landmarks(body: Element, kept: list[Element], spare: list[Element]) -> 
     """`kept` and `spare` are what the site's owner has marked."""
     main = body.select_one(_MAIN)
     heading = _main_heading(body, main)
-    content = {holder for node in (heading, main) if node for holder in (node, *node.ancestors)}
+    content = with_holders(filter(None, (heading, main)))
     chrome: set[Element] = set()
     for node in body.select(_CHROME):
         heads_content = node.closest(_IN_CONTENT) and not node.matches(_MENU)
         if node not in content and not heads_content:
             chrome.add(node)
-    must_show = [node for node in body.select(_MUST_SHOW) if node.tag == "textarea" or node.text.strip()]
-    must_show += body.select("input:is([autofocus], [aria-invalid=true])")
+    must_show = [node for node in body.select(_MUST_SHOW) if node.matches(_SHOWN_THOUGH_EMPTY) or node.text.strip()]
     must_show += [form for form in body.select("form") if len(form.select(_TEXT_FIELD)) > 1]
     return Landmarks(heading, main, frozenset(chrome), frozenset(must_show + kept), frozenset(spare))
 
@@ -86,11 +89,10 @@ def _main_heading(body: Element, main: Element | None) -> Element | None:
 
 
 def assign_roles(segments: list[Segment], landmarks: Landmarks) -> None:
-    """Fills in each block's links and roles."""
+    """Fills in each block's roles, once its links have been read."""
     blocks = [part.block for part in segments]
-    _read_links(segments)
     kept = [node for node in (landmarks.heading, landmarks.main, *landmarks.must_show) if node]
-    holders = {holder for node in kept for holder in (node, *node.ancestors)}
+    holders = with_holders(kept)
     for block, part in zip(blocks, segments, strict=True):
         inherited = block.index > 0 and blocks[block.parent].clutter
         block.clutter = inherited or not landmarks.chrome.isdisjoint(part.wrappers)
@@ -114,17 +116,11 @@ def assign_roles(segments: list[Segment], landmarks: Landmarks) -> None:
 
 def keep_open(segments: list[Segment], body: Element) -> None:
     """No fold hides a guarded block, a price, or what is named as a consent banner or an error."""
-    named: set[Node] = set()
-    for element in body.select(_MUST_SHOW_NAMES):
-        node: Node | None = element
-        if element.text.strip():
-            while node is not None and node not in named:
-                named.add(node)
-                node = node.parent
+    named = with_holders(element for element in body.select(_MUST_SHOW_NAMES) if element.text.strip())
     priced = {-1}
     for part in segments:
         block = part.block
-        if block.parent in priced and any(map(block.text.__contains__, _CURRENCIES)):
+        if block.parent in priced and _has_currency(block.text):
             priced.add(block.index)
         if block.can_fold:
             is_kept = block.guarded or not named.isdisjoint(part.nodes)
@@ -140,17 +136,26 @@ def _shows_price(part: Segment) -> bool:
 
 
 def _prices_in(text: str) -> int:
-    # Looking for each sign is quicker than the pattern, and most texts have none.
-    return len(_PRICE.findall(text)) if any(map(text.__contains__, _CURRENCIES)) else 0
+    return len(_PRICE.findall(text)) if _has_currency(text) else 0
 
 
-def _read_links(segments: list[Segment]) -> None:
+def _has_currency(text: str) -> bool:
+    """Looking for each sign is quicker than the pattern, and most texts have none."""
+    return "$" in text or (not text.isascii() and any(map(text.__contains__, _CURRENCIES)))
+
+
+def read_links(segments: list[Segment], icons: Mapping[Element, str]) -> None:
     for part in reversed(segments):
         if (block := part.block).is_leaf:
             for node in part.nodes:
                 part.links += node.select("a[href]") or ([node] if node.tag == "a" else [])
-            block.links = [Link(link.attr("href") or "", link.to_text()) for link in part.links]
-            block.link_chars = min(sum([len(link.text) + 2 for link in block.links]), len(block.text))
+            if part.links:
+                texts = [*map(Element.to_text, part.links)]
+                block.links = [
+                    Link(link.attr("href") or "", text, partial(link_name, link, text, icons))
+                    for link, text in zip(part.links, texts, strict=True)
+                ]
+                block.link_chars = min(sum(map(len, texts)) + 2 * len(texts), len(block.text))
         if block.index:
             segments[block.parent].block.link_chars += block.link_chars
 
@@ -175,7 +180,7 @@ def _content_start(segments: list[Segment], landmarks: Landmarks) -> tuple[int, 
     for landmark in (landmarks.heading, landmarks.main):
         if landmark:
             holders = {landmark, *landmark.ancestors}
-            start = max(part.block.index for part in segments if not holders.isdisjoint(part.nodes))
+            start = next(part.block.index for part in reversed(segments) if not holders.isdisjoint(part.nodes))
             # Some front pages keep their `h1` at the bottom.
             chars = [len(block.text) if block.is_leaf and not block.clutter else 0 for block in blocks]
             if start:

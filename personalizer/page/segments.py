@@ -5,10 +5,10 @@ that fits in less than a screen is never opened, unless it holds a landmark or s
 """
 
 import math
-from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Set
 from itertools import pairwise
 
+from msgspec import Struct
 from turbohtml import Element, Node, Text
 
 from personalizer.core.outline import ROW, Block, Viewport
@@ -41,15 +41,14 @@ _UNCLIPPABLE = frozenset(
 )
 
 
-@dataclass(slots=True)
-class Segment:
+class Segment(Struct):
     """The elements of a block."""
 
     block: Block
     nodes: list[Element]
     # The node and the wrappers inside it that hold nothing else, from the outside in. Empty for a run.
-    wrappers: list[Element] = field(default_factory=list)
-    links: list[Element] = field(default_factory=list)
+    wrappers: list[Element] = []
+    links: list[Element] = []
     # The part of the block's height that is pictures.
     pictures: float = 0.0
 
@@ -67,59 +66,68 @@ class Segment:
         return self.nodes[0].attr("id") or f"proteus-{self.block.key}"
 
 
-@dataclass(slots=True)
-class _Piece:
+class _Piece(Struct):
     node: Element
+    tag: str
     text: str
     height: float
     # Its children that take any room, if they have been measured.
     parts: list[_Piece] | None = None
 
 
-class _Segmenter:
-    def __init__(
-        self, body: Element, viewport: Viewport, landmarks: Set[Element], chrome: Set[Element], sections: bool
-    ) -> None:
-        self._sections = sections
-        self._first_heading, self._several_headings = _headings_in_each(body) if sections else ({}, set())
+class Segmenter:
+    """Each landmark has a block of its own. Those in `chrome` are split only at others."""
+
+    def __init__(self, body: Element, viewport: Viewport, landmarks: Set[Element], chrome: Set[Element]) -> None:
         self._ruler = Ruler(body, viewport)
-        self._holders = {body} | {holder for node in landmarks for holder in node.ancestors}
+        self._holders = with_holders([body, *[node.parent for node in landmarks if node.parent]])
         self._notable = self._holders | landmarks
         self._chrome = chrome
-        whole = self._measure(body)
-        self._leaf_height = max(viewport.height * _LEAF_SCREENS, whole.height / 40)
-        self.segments: list[Segment] = []
-        self._add([whole], -1, self._leaf_height)
+        self._children: dict[Element, list[_Piece]] = {}
+        self._whole = self._measure(body)
+        self._leaf_height = max(viewport.height * _LEAF_SCREENS, self._whole.height / 40)
 
-    def _add(self, pieces: list[_Piece], parent: int, leaf_height: float) -> None:
+    def segments(self, sections: bool = True) -> list[Segment]:
+        """The blocks of the page. A second call measures nothing twice.
+
+        Without `sections`, only bare headings and sizes divide the page, which is what short keys were made from.
+        """
+        self._sections = sections
+        self._first_heading, self._several_headings = _headings_in_each(self._whole.node) if sections else ({}, set())
+        self._segments: list[Segment] = []
+        self._add([self._whole], -1, self._leaf_height)
+        return self._segments
+
+    def _add(self, pieces: list[_Piece], parent: int, leaf_height: float) -> float:
+        """Returns the block's height."""
+        index, first = len(self._segments), pieces[0]
         if len(pieces) == 1:
-            text, height = pieces[0].text, pieces[0].height
-        else:
-            text, height = "\n".join([piece.text for piece in pieces]), sum([piece.height for piece in pieces])
-        block = Block(len(self.segments), parent, text, height)
-        self.segments.append(part := Segment(block, [piece.node for piece in pieces]))
-        part.pictures = sum(map(self._ruler.pictures, part.nodes))
-        if len(pieces) == 1:
-            inner = self._open(pieces[0], part, leaf_height)
+            block = Block(index, parent, first.text, first.height)
+            part = Segment(block, [first.node], [first.node], [], self._ruler.pictures(first.node))
+            inner = self._open(first, part, leaf_height)
             if inner and not self._chrome.isdisjoint(part.wrappers):
                 leaf_height = math.inf
         else:
-            is_split = height > leaf_height or not self._notable.isdisjoint(part.nodes) or self._has_body(pieces)
+            nodes, height = [piece.node for piece in pieces], sum([piece.height for piece in pieces])
+            block = Block(index, parent, "\n".join([piece.text for piece in pieces]), height)
+            part = Segment(block, nodes, [], [], sum(map(self._ruler.pictures, nodes)))
+            is_split = height > leaf_height or not self._notable.isdisjoint(nodes) or self._has_body(pieces)
             inner = pieces if is_split else []
+        self._segments.append(part)
 
-        if inner and len(self.segments) < MOST_BLOCKS:
+        if inner and index + 1 < MOST_BLOCKS:
             groups = list(self._groups(inner))
             if len(groups) > 1 or len(groups[0]) < len(inner):
-                for group in groups:
-                    self._add(group, block.index, leaf_height)
-        block.end = len(self.segments)
+                # Pieces measured one by one come out a little taller than their parent measured whole.
+                block.height = max(block.height, sum([self._add(group, index, leaf_height) for group in groups]))
+        block.end = len(self._segments)
+        return block.height
 
     def _open(self, piece: _Piece, part: Segment, leaf_height: float) -> list[_Piece]:
         """Descends through a node's wrappers, and returns what it should be split into, if anything."""
-        part.wrappers.append(piece.node)
         while (parts := piece.parts) is not None or (
             (part.block.height > leaf_height or (leaf_height < math.inf and self._holds_sections(piece)))
-            and piece.node.tag not in _TEXT_LEVEL
+            and piece.tag not in _TEXT_LEVEL
             and piece.node not in self._chrome
         ):
             if parts is None:
@@ -134,21 +142,19 @@ class _Segmenter:
         """Sections side by side are each a block. So is the cell beside a heading, since a row cannot be folded."""
         if piece.node in self._several_headings:
             return piece.height >= 4 * ROW
-        return piece.node in self._first_heading and piece.node.tag == "tr" and piece.height >= 2 * ROW
+        return piece.tag == "tr" and piece.node in self._first_heading and piece.height >= 2 * ROW
 
     def _has_body(self, run: list[_Piece]) -> bool:
         """Whether a heading stands over an element that could be folded under it."""
         if not self._sections or self._level(run[0]) == 7:
             return False
-        return any(
-            piece.height >= 2 * ROW and (len(run) == 2 or piece.node.tag not in _TEXT_LEVEL) for piece in run[1:]
-        )
+        return any(piece.height >= 2 * ROW and (len(run) == 2 or piece.tag not in _TEXT_LEVEL) for piece in run[1:])
 
     def _level(self, piece: _Piece) -> int:
         """The rank of a heading, bare or in wrappers. Anything else has 7."""
-        heading = self._first_heading.get(piece.node)
-        if heading is None or piece.node in self._several_headings or piece.height >= 2 * ROW:
-            return HEADINGS.get(piece.node.tag, 7)
+        heading = self._first_heading.get(piece.node) if piece.height < 2 * ROW else None
+        if heading is None or piece.node in self._several_headings:
+            return HEADINGS.get(piece.tag, 7)
         is_alone = len(piece.text) <= len(heading.text.strip()) + _BESIDE_HEADING_CHARS
         return HEADINGS[heading.tag] if is_alone or heading == piece.node else 7
 
@@ -157,16 +163,20 @@ class _Segmenter:
         return heading is not None and HEADINGS[heading.tag] <= level and piece.text.startswith(heading.to_text())
 
     def _parts(self, piece: _Piece) -> list[_Piece]:
-        children = [child for child in piece.node.children if type(child) is Element]
-        if len(children) == 1:
-            return [_Piece(children[0], piece.text, piece.height)]
-        return [part for part in map(self._measure, children) if part.height]
+        if (parts := self._children.get(piece.node)) is None:
+            children = [child for child in piece.node.children if type(child) is Element]
+            if len(children) == 1:
+                parts = [_Piece(children[0], children[0].tag, piece.text, piece.height)]
+            else:
+                parts = [part for part in map(self._measure, children) if part.height]
+            self._children[piece.node] = parts
+        return parts
 
     def _measure(self, node: Element) -> _Piece:
         if node in self._holders:
             return self._assemble(node)
         text = node.to_text()
-        return _Piece(node, text, self._ruler.height(node, text))
+        return _Piece(node, node.tag, text, self._ruler.height(node, text))
 
     def _assemble(self, holder: Element) -> _Piece:
         """What holds a landmark is sure to be opened, so it is measured by its parts alone."""
@@ -179,7 +189,7 @@ class _Segmenter:
             elif type(child) is Text and (words := child.data.split()):
                 lines.append(" ".join(words))
                 height += self._ruler.height(child, lines[-1])
-        return _Piece(holder, "\n".join(filter(None, lines)), height, parts)
+        return _Piece(holder, holder.tag, "\n".join(filter(None, lines)), height, parts)
 
     def _groups(self, pieces: list[_Piece]) -> Iterator[list[_Piece]]:
         """Siblings, divided among blocks: by the headings between them if there are any, or else by size."""
@@ -192,7 +202,7 @@ class _Segmenter:
             return
         # A wrapped heading with nothing under it is the title of an item.
         for i, (piece, following) in enumerate(zip(pieces, [*levels[1:], 0], strict=True)):
-            if following <= levels[i] and piece.node.tag not in HEADINGS:
+            if following <= levels[i] and piece.tag not in HEADINGS:
                 levels[i] = 7
         top = min([level for level in levels[1:] if level > 1], default=7)
         if top == 7:
@@ -218,7 +228,7 @@ class _Segmenter:
         large = 2 * ROW if len(pieces) <= 40 else self._leaf_height
         for piece in pieces:
             node = piece.node
-            alone = node in self._notable or (piece.height >= large and node.tag not in _TEXT_LEVEL)
+            alone = node in self._notable or (piece.height >= large and piece.tag not in _TEXT_LEVEL)
             if run and (alone or height + piece.height > 1.5 * self._leaf_height):
                 yield run
                 run, height = [], 0.0
@@ -229,6 +239,17 @@ class _Segmenter:
                 height += piece.height
         if run:
             yield run
+
+
+def with_holders(nodes: Iterable[Node]) -> set[Node]:
+    """These nodes and all around them. No node is climbed through twice."""
+    found: set[Node] = set()
+    node: Node | None
+    for node in nodes:
+        while node is not None and node not in found:
+            found.add(node)
+            node = node.parent
+    return found
 
 
 def _headings_in_each(body: Element) -> tuple[dict[Node, Element], set[Node]]:
@@ -244,24 +265,6 @@ def _headings_in_each(body: Element) -> tuple[dict[Node, Element], set[Node]]:
                 several.add(node)
                 node = node.parent
     return first, several
-
-
-def segment(
-    body: Element, viewport: Viewport, landmarks: Set[Element], chrome: Set[Element], sections: bool = True
-) -> list[Segment]:
-    """The blocks of a page. Each landmark has a block of its own. Those in `chrome` are split only at others.
-
-    Without `sections`, only bare headings and sizes divide the page, which is what short keys were made from.
-    """
-    segments = _Segmenter(body, viewport, landmarks, chrome, sections).segments
-    blocks = [part.block for part in segments]
-    # Pieces measured one by one come out a little taller than their parent measured whole.
-    inside = [0.0] * len(blocks)
-    for block in reversed(blocks):
-        block.height = max(block.height, inside[block.index])
-        if block.index:
-            inside[block.parent] += block.height
-    return segments
 
 
 def discount_clutter(blocks: list[Block], viewport: Viewport) -> None:

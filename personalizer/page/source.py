@@ -11,6 +11,7 @@ from functools import lru_cache
 from html import escape
 from operator import itemgetter
 
+import numpy as np
 import turbohtml
 from turbohtml import Document, Element
 
@@ -170,7 +171,7 @@ class Source:
 
     def add_attributes(self, additions: Sequence[tuple[Element, bytes]]) -> list[Splice]:
         """Splices that write these attributes straight after each element's tag name."""
-        starts = self.starts([element for element, _ in additions])
+        starts = self.starts([element for element, _ in additions]) if additions else []
         return [
             (at := start + 1 + len(element.tag), at, b" " + attribute)
             for start, (element, attribute) in zip(starts, additions, strict=True)
@@ -210,7 +211,7 @@ def _check(data: bytes) -> None:
         raise UneditableError("it is empty")
     if _BINARY.search(data, 0, 512) or not _MARKUP.match(data):
         raise NotAPageError("it is not HTML")
-    if len(data) > MOST_TAGS and data.count(b"<") > MOST_TAGS:
+    if len(data) > MOST_TAGS and np.count_nonzero(np.frombuffer(data, np.uint8) == ord("<")) > MOST_TAGS:
         raise UneditableError(f"it has more than {MOST_TAGS:,} tags")
 
 

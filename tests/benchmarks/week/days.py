@@ -1,122 +1,150 @@
 """One application's week: the desktop in the morning, training, and the phone in the evening."""
 
-import base64
-import hashlib
-import shutil
+import random
 import time
-from contextlib import ExitStack, closing
-from datetime import date, datetime, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import cycle
 
-from cryptography import x509
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from playwright.sync_api import sync_playwright
+from tests.benchmarks.week.apps.prose import paragraph
+from tests.benchmarks.week.goals import Goal, Passage
+from tests.benchmarks.week.stage import staged
 
-from tests.benchmarks.week.hosting import free_port, https_front
-from tests.benchmarks.week.proxy import Proteus
-from tests.benchmarks.week.report import FIRST_SCORED_DAY, save_side_by_side
-from tests.benchmarks.week.visitor import Visitor
-from tests.support.browser import DESKTOP_SCREEN, PHONE_SCREEN, chromium_path
-
-_LANDSCAPE = PHONE_SCREEN | {"viewport": {"width": 750, "height": 340}}
 _MORNING, _EVENING = 9, 19
-# Longer than the pause that ends a trail.
-_BETWEEN_TRIPS = timedelta(minutes=20)
 # Nothing outside the proxy tells when the last page's report has been stored.
 _STORING_SECONDS = 1
+_FIRST_COMMENTS = 6
+_SHARES_READ = 0.3, 0.65
 
 
-def live_week(app, options):
-    """A record of each trip on the phone."""
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="week-")))
-        stack.enter_context(app.serving(scratch, port := free_port()))
-        front, authority, certificate = stack.enter_context(https_front(app.host, port))
-        (scratch / "authority.pem").write_bytes(authority)
-        proteus = Proteus(options.tree, scratch, app.host, front)
-        proteus.set_clock(_moment(options, 1, 0))
-        for command in options.first:
-            proteus.run(*command)
-        stack.callback(shutil.copytree, scratch / "proteus", options.out / app.name / "proteus", dirs_exist_ok=True)
-        stack.enter_context(proteus.serving(scratch / "authority.pem"))
-        playwright = stack.enter_context(sync_playwright())
-        browser = stack.enter_context(closing(_launch(playwright, app.host, front, certificate, proteus.certificate())))
-        cookies = [{"name": name, "value": value, "url": app.origin} for name, value in app.cookies().items()]
+class UsualGoals:
+    """Four habits, and four one-off goals."""
 
-        def context(screen, proxy_url=None):
-            made = browser.new_context(proxy=proxy_url and {"server": proxy_url}, locale="en-GB", **screen)
-            made.set_default_timeout(120_000)
-            made.add_cookies(cookies)
-            return made
+    def __init__(self, stage):
+        self._stage, self._plain_trips = stage, {}
 
-        screen = _LANDSCAPE if options.landscape else PHONE_SCREEN
-        desktop = Visitor(context(DESKTOP_SCREEN, proteus.url), app, is_phone=False)
-        phone = Visitor(context(screen, proteus.url), app, is_phone=True, count_fates=proteus.fates)
-        plain = Visitor(context(screen), app, is_phone=True)
-        return list(_trips(app, options, proteus, desktop, phone, plain))
+    def begin(self, day):
+        self._habits, self._one_offs = self._stage.app.habits(day), self._stage.app.one_offs()
+        return self._habits + self._one_offs
 
+    def morning(self, day, known):
+        stage = self._stage
+        for place, goal in enumerate(self._habits):
+            stage.next_trip()
+            stage.insist(stage.desktop.seek(goal, known, strays=place == day % len(self._habits)), "on the desktop")
 
-def _trips(app, options, proteus, desktop, phone, plain):
-    plain_trips = {}
-    for day in range(1, options.days + 1):
-        app.begin(day)
-        habits, one_offs = app.habits(day), app.one_offs()
-        known = habits + one_offs
-        for place, goal in enumerate(habits):
-            proteus.set_clock(_moment(options, day, _MORNING) + place * _BETWEEN_TRIPS)
-            _insist(desktop.seek(goal, known, strays=place == day % len(habits)), app, options, "on the desktop")
-        time.sleep(_STORING_SECONDS)
-        proteus.run("train")
+    def evening(self, day, known):
+        stage, last = self._stage, self._stage.options.days
+        if stage.options.timed and day == last:
+            with stage.alone():
+                yield from self._timed_habits(day, known)
+        else:
+            yield from (self._trip(day, goal, "habit", known, stage.films(day)) for goal in self._habits)
         # The one-off goals are spread over the scored days, with the last of them on the last day.
-        scored = range(options.days, min(FIRST_SCORED_DAY, options.days) - 1, -1)
-        today = [goal for place, goal in enumerate(reversed(one_offs)) if scored[place % len(scored)] == day]
-        for place, goal in enumerate(habits + today):
-            films = goal in today or day == options.days or options.every_picture
-            proteus.set_clock(_moment(options, day, _EVENING) + place * _BETWEEN_TRIPS)
-            trip = phone.seek(goal, known, films=films)
-            if (films or day in scored) and (goal.changes or goal.name not in plain_trips):
-                walked = plain.seek(goal, known, reads=False, films=films or not goal.changes)
-                plain_trips[goal.name] = _insist(walked, app, options, "without Proteus")
-            without = plain_trips[goal.name] if films or day in scored else None
-            if trip.pictures:
-                save_side_by_side(options.out / app.name, f"day {day}, {goal.name}", without, trip)
-            yield {
-                "app": app.name,
-                "day": day,
-                "goal": goal.name,
-                "kind": "one-off" if goal in today else "habit",
-                "is_scored": day in scored,
-                "plain": without and {"taps": without.taps, "screens": without.screens},
-                **{name: value for name, value in vars(trip).items() if name != "pictures"},
-            }
-        print(f"{app.name}: day {day} of {options.days}", flush=True)
+        scored = [one for one in range(last, 0, -1) if stage.is_scored(one)]
+        for goal, its_day in zip(reversed(self._one_offs), cycle(scored), strict=False):
+            if its_day == day:
+                yield self._trip(day, goal, "one-off", known, films=True)
+        if day == last:
+            stage.next_trip()
+            lengths = {"plain": stage.plain.front_length(), "proteus": stage.phone.front_length()}
+            yield {"app": stage.app.name, "kind": "front page", **lengths}
+
+    def _trip(self, day, goal, kind, known, films):
+        stage = self._stage
+        stage.next_trip()
+        trip = stage.phone.seek(goal, known, films=films, is_habit=kind == "habit")
+        # Before a timed day the plain site's browser fills its cache, as the other has.
+        is_compared = films or stage.is_scored(day) or (stage.options.timed and day == stage.options.days - 1)
+        if is_compared and (goal.changes or goal.name not in self._plain_trips):
+            walked = stage.plain.seek(goal, known, reads=False, films=films or not goal.changes)
+            self._plain_trips[goal.name] = stage.insist(walked, "without Proteus")
+        return stage.record(day, goal, kind, trip, self._plain_trips[goal.name] if is_compared else None)
+
+    def _timed_habits(self, day, known):
+        stage = self._stage
+        for visitor in (stage.phone, stage.plain):
+            visitor.stopwatch.switch_on()
+        for goal in self._habits:
+            stage.next_trip()
+            with stage.link.slowed():
+                trip = stage.phone.seek(goal, known)
+            with stage.link.slowed():
+                without = stage.insist(stage.plain.seek(goal, known, reads=False), "without Proteus")
+            yield stage.record(day, goal, "habit", trip, without, is_timed=True)
 
 
-def _insist(trip, app, options, where):
-    """A visitor who is lost on an unchanged page means that nothing can be measured."""
-    if trip.lost:
-        picture = save_side_by_side(options.out / app.name, "lost", None, trip)
-        raise RuntimeError(f"{app.name}, {where}: the visitor is lost: {trip.lost}. See {picture}")
-    return trip
+class FurtherGoals:
+    """A public list's newest item, a thread's new comments, and long pages that were begun on the desktop."""
+
+    def __init__(self, stage):
+        self._stage, self._app, self._comments = stage, stage.app, 0
+        self._app.extend()
+        self._long_pages = [Goal(f"reading {way[-1].text}", way) for way in self._app.long_pages()]
+        self._unread, self._random = cycle(self._long_pages), random.Random(self._app.name)
+        for _ in range(_FIRST_COMMENTS if self._app.thread else 0):
+            self._comment()
+
+    def _comment(self):
+        self._comments += 1
+        self._app.comment(f"{self._opening(self._comments)} {paragraph(f'reply {self._comments}')}")
+
+    @staticmethod
+    def _opening(number):
+        return f"About step {number}:"
+
+    def begin(self, day):
+        self._newest = [goal for goal in [self._app.publish(day)] if goal]
+        return self._newest + self._long_pages
+
+    def morning(self, day, known):
+        stage, app, goals = self._stage, self._app, [*self._newest]
+        if app.thread:
+            goals.append(Goal("thread", (*app.thread, Passage(self._opening(self._comments), app.comments))))
+        for goal in goals:
+            stage.next_trip()
+            stage.insist(stage.desktop.seek(goal, known), "on the desktop")
+        self._begun = []
+        for _ in range(2 if self._long_pages and stage.is_scored(day) else 0):
+            stage.next_trip()
+            goal = next(self._unread)
+            trip, last = stage.desktop.read_part(goal, known, self._random.uniform(*_SHARES_READ))
+            stage.insist(trip, "on the desktop")
+            self._begun.append((*goal.steps, last))
+
+    def evening(self, day, known):
+        stage, app, films = self._stage, self._app, self._stage.films(day)
+        for goal in self._newest:
+            stage.next_trip()
+            yield stage.record(day, goal, "newest", stage.phone.seek(goal, known, films=films))
+        if app.thread:
+            first = Passage(self._opening(self._comments + 1), app.comments, is_new=True)
+            for _ in range(1 + day % 3):
+                self._comment()
+            goal = Goal("first new comment", (first,), start=app.thread[-1].address)
+            stage.next_trip()
+            yield stage.record(day, goal, "new comment", stage.phone.seek(goal, known, films=films))
+        # The page that was read last is sought from the front page, and the other by its address.
+        for steps, place in zip(reversed(self._begun), ("the front page", "the page itself"), strict=False):
+            page = steps[-2].address
+            goal = Goal(f"continue from {place}", steps, start=page if place == "the page itself" else "")
+            stage.next_trip()
+            yield stage.record(day, goal, "continue", stage.phone.resume(goal, known, films=True), page=page)
 
 
-def _moment(options, day, hour):
-    """Every run starts on a Monday, far enough back to end in the past."""
-    start = date.today() - timedelta(days=options.days)
-    monday = start - timedelta(days=start.weekday())
-    return datetime(monday.year, monday.month, monday.day, hour) + timedelta(days=day - 1)
-
-
-def _launch(playwright, host, port, *certificates):
-    """Chromium resolves only the application's name. It trusts by key, as it caches nothing from a bad certificate."""
-    keys = (x509.load_pem_x509_certificate(pem).public_key() for pem in certificates)
-    digests = (hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)) for key in keys)
-    arguments = [
-        f"--host-resolver-rules=MAP {host}:443 127.0.0.1:{port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        f"--ignore-certificate-errors-spki-list={','.join(base64.b64encode(d.digest()).decode() for d in digests)}",
-        "--disable-quic",
-        "--disable-smooth-scrolling",
-        "--disable-gpu",
-    ]
-    return playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
+def live_week(app, parts, out, options):
+    """A record of each trip on the phone. `parts` are the classes of the goals that the visitor has."""
+    records = []
+    with staged(app, out, options) as stage:
+        parts = [part(stage) for part in parts]
+        for day in range(1, options.days + 1):
+            app.begin(day)
+            known = [goal for part in parts for goal in part.begin(day)]
+            dawn = stage.begin(day, _MORNING)
+            for part in parts:
+                part.morning(day, known)
+            if stage.moment > dawn:
+                time.sleep(_STORING_SECONDS)
+                stage.proteus.run("train")
+            stage.begin(day, _EVENING)
+            records += [record for part in parts for record in part.evening(day, known)]
+            print(f"{out.name}: day {day} of {options.days}", flush=True)
+    return records

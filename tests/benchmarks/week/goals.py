@@ -23,6 +23,8 @@ class Link:
     has_neighbours: bool = False
     # The heading of the section that holds the link.
     under: str = ""
+    # If it is the newest item of the list that the step before leads to: what that list and its items are called.
+    newest_of: tuple[str, ...] = ()
 
     @property
     def known_as(self):
@@ -38,6 +40,9 @@ class Passage:
     among: str = "h1"
     # Its entry in the site's own table of contents.
     entry: Link | None = None
+    # Whether `text` is the heading of a section, and whether it starts the first of the page's new items.
+    is_section: bool = False
+    is_new: bool = False
 
     @property
     def known_as(self):
@@ -46,12 +51,12 @@ class Passage:
 
 @dataclass(frozen=True)
 class Goal:
-    """The steps start at the site's front page."""
-
     name: str
     steps: tuple[Link | Passage, ...]
     # Whether the day's content can change the effort on the plain site.
     changes: bool = False
+    # The address at which the steps start, if it is not the site's front page.
+    start: str = ""
 
 
 def address_of(url):
@@ -63,7 +68,27 @@ def address_of(url):
 
 def meaning(label, steps, site_words):
     """Those of the steps that a label is most like, if it is like any. Words that name the site say nothing."""
-    scores = {step: max(_likeness(label, name, site_words) for name in step.known_as) for step in steps}
+    if is_latest(label):
+        lists = {step: [f"Latest {name}" for name in step.newest_of] for step in steps if isinstance(step, Link)}
+        return _most_like(label, lists, site_words)
+    return _most_like(label, {step: step.known_as for step in steps}, site_words)
+
+
+def is_latest(label):
+    return bool(re.match(r"Latest\b", label))
+
+
+def counts_new(label):
+    return bool(re.match(r"\d+\+? new\b", label))
+
+
+def continued_title(label):
+    """The title in "Continue: TITLE". It is empty for a bare "Continue", and None for any other label."""
+    return found[1] if (found := re.fullmatch(r"Continue\b:? ?(.*)", label)) else None
+
+
+def _most_like(label, names, site_words):
+    scores = {step: max((_likeness(label, name, site_words) for name in names[step]), default=0) for step in names}
     best = max([_LEAST_LIKENESS, *scores.values()])
     return [step for step, score in scores.items() if score == best]
 

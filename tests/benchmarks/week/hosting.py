@@ -23,6 +23,13 @@ class App:
     serving(scratch, port)  a context in which a fresh copy of the application answers on that port
     begin(day)              makes the day's changes to the content
     habits(day), one_offs() the visitor's goals
+
+    For the further goals it may also give:
+
+    extend()                adds the content that only they need
+    publish(day)            adds the day's item to a public list, and returns the goal of opening it
+    long_pages()            the links that lead to each of some long pages, whose text is in `paragraphs`
+    thread, comment(text)   the links that lead to a thread, and a way to add to it, whose text is in `comments`
     """
 
     front_page = "/"
@@ -32,6 +39,7 @@ class App:
     items = "li, tr"
     controls = "select, form button, [type=submit]"
     subject = "h1"
+    thread = ()
 
     def __init__(self, cache):
         self.folder = cache / self.name
@@ -51,6 +59,15 @@ class App:
     def cookies(self):
         """Those of a visitor who has signed in."""
         return {}
+
+    def extend(self):
+        pass
+
+    def publish(self, day):
+        return None
+
+    def long_pages(self):
+        return []
 
 
 def run(*command, **options):
@@ -112,13 +129,20 @@ def https_front(host, port):
             from_app, to_app = await asyncio.open_connection("127.0.0.1", port)
             await asyncio.gather(copy(from_client, to_app), copy(from_app, to_client))
 
+    with listening(relay, ssl=context) as front:
+        yield front, authority.cert_pem.bytes(), leaf.cert_chain_pems[0].bytes()
+
+
+@contextmanager
+def listening(handler, **options):
+    """Serves connections on loopback, in a thread of its own. Yields the port."""
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        server = runner.run(asyncio.start_server(relay, "127.0.0.1", 0, ssl=context))
+        server = runner.run(asyncio.start_server(handler, "127.0.0.1", 0, **options))
         loop = runner.get_loop()
         thread = threading.Thread(target=loop.run_forever)
         thread.start()
         try:
-            yield server.sockets[0].getsockname()[1], authority.cert_pem.bytes(), leaf.cert_chain_pems[0].bytes()
+            yield server.sockets[0].getsockname()[1]
         finally:
             loop.call_soon_threadsafe(loop.stop)
             thread.join()

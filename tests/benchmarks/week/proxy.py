@@ -60,9 +60,9 @@ class Proteus:
         log = self._log
         command = [*self._command, "serve", "--listen", "127.0.0.1", "--port", "0", "--upstream-ca", authority]
         with running(command, log, env=self._environment) as process:
-            port = until(lambda: re.search(r"port (\d+)", log.read_text()), process, log)[1]
-            self.url = f"http://127.0.0.1:{port}"
-            client = httpx.Client(base_url="http://proteus.internal", proxy=self.url, trust_env=False, timeout=60)
+            self.port = int(until(lambda: re.search(r"port (\d+)", log.read_text()), process, log)[1])
+            url = f"http://127.0.0.1:{self.port}"
+            client = httpx.Client(base_url="http://proteus.internal", proxy=url, trust_env=False, timeout=60)
             with closing(client) as self._client:
                 until(lambda: client.get("/health").is_success, process, log)
                 yield self

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter, defaultdict
-from statistics import geometric_mean, mean
+from statistics import fmean, geometric_mean, median
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.console import Console
@@ -14,22 +14,87 @@ from tests.benchmarks.week.proxy import EDITED, UNEDITED
 
 FIRST_SCORED_DAY = 4
 _CAPTION, _GAP = 26, 8
+_FURTHER_TITLES = {
+    "newest": "To a list's newest item, on the scored days",
+    "new_comments": "From a thread to its first new comment, on all days",
+    "continuing": "Continuing on the phone what was begun on the desktop",
+    "front_pages": "The front page's length in screens, on the last day",
+    "seconds": "Seconds to a habit's goal on the mobile link, on the last day",
+}
 
 
-def summary(trips):
-    by_app, by_goal = defaultdict(list), defaultdict(list)
-    for trip in trips:
-        by_app[trip["app"]].append(trip)
-        if trip["is_scored"]:
-            by_goal[trip["app"], trip["kind"], trip["goal"]].append(trip)
+def summary(records):
+    trips = [record for record in records if record["kind"] != "front page"]
+    usual = [trip for trip in trips if trip["kind"] in ("habit", "one-off")]
+    further = [trip for trip in trips if trip["kind"] not in ("habit", "one-off")]
+    by_goal = _grouped((trip for trip in usual if trip["is_scored"]), "app", "kind", "goal")
     return {
-        "all": _figures(trips),
-        "apps": {app: _figures(some) for app, some in by_app.items()},
+        "all": _figures(usual) if usual else None,
+        "apps": {app: _figures(some) for (app,), some in _grouped(usual, "app").items()},
         "goals": [_goal(*key, some) for key, some in sorted(by_goal.items())],
+        "newest": _rows([t for t in trips if t["is_scored"] and t["goal"].startswith("newest")], _newest),
+        "new_comments": _rows([trip for trip in further if trip["kind"] == "new comment"], _new_comments),
+        "continuing": _rows([trip for trip in further if trip["kind"] == "continue"], _continuing),
+        "seconds": _rows([trip for trip in usual if trip.get("is_timed")], _seconds),
+        "front_pages": [_front_page(record) for record in records if record["kind"] == "front page"],
         "labels": _distinct(trips, "offers"),
         **{name: _distinct(trips, name) for name in ("folds", "folds_opened", "covered", "wrong_taps", "harms")},
         "trips": trips,
     }
+
+
+def _grouped(trips, *names):
+    groups = defaultdict(list)
+    for trip in trips:
+        groups[tuple(trip[name] for name in names)].append(trip)
+    return groups
+
+
+def _rows(trips, figures):
+    """Some figures for each application's goals, and for all together."""
+    groups = _grouped(trips, "app", "goal") | ({("All", ""): trips} if trips else {})
+    return [{"app": app, "goal": goal, "trips": len(some)} | figures(some) for (app, goal), some in groups.items()]
+
+
+def _costs(trips):
+    return {name: fmean(trip[name] for trip in trips) for name in ("taps", "screens")}
+
+
+def _newest(trips):
+    return _costs(trips) | {"in_one_tap": fmean(t["taps"] + t["screens"] == 1 and not t["lost"] for t in trips)}
+
+
+def _new_comments(trips):
+    """One tap is enough if it brings the comment's first line into the window."""
+    shown = (trip["taps"] == 1 and trip["landed"] is not None and 0 <= trip["landed"] < 0.9 for trip in trips)
+    return _costs(trips) | {"in_one_tap": fmean(shown)}
+
+
+def _continuing(trips):
+    """The distance is from the window's top to the paragraph's. A trip with no offer is a miss."""
+    distances = [abs(trip["landed"]) for trip in trips if trip["landed"] is not None]
+    return {
+        "offered": fmean(bool(trip["offers_taken"]) for trip in trips),
+        "within_a_screen": sum(distance <= 1 for distance in distances) / len(trips),
+        "median_screens_off": median(distances) if distances else None,
+    }
+
+
+def _seconds(trips):
+    """Loading, and a second for each tap and each screen."""
+    pairs = [[one["loading"] + one["taps"] + one["screens"] for one in (trip["plain"], trip)] for trip in trips]
+    ratios = (proteus / plain + bool(trip["lost"]) for trip, (plain, proteus) in zip(trips, pairs, strict=True))
+    return {
+        "plain": fmean(plain for plain, _ in pairs),
+        "plain_loading": fmean(trip["plain"]["loading"] for trip in trips),
+        "proteus": fmean(proteus for _, proteus in pairs),
+        "proteus_loading": fmean(trip["loading"] for trip in trips),
+        "ratio": geometric_mean(ratios),
+    }
+
+
+def _front_page(record):
+    return {name: record[name] for name in ("app", "plain", "proteus")} | {"ratio": record["proteus"] / record["plain"]}
 
 
 def _ratio(trip):
@@ -67,8 +132,8 @@ def _goal(app, kind, goal, trips):
         "app": app,
         "kind": kind,
         "goal": goal,
-        "plain": {name: mean(trip["plain"][name] for trip in trips) for name in ("taps", "screens")},
-        "proteus": {name: mean(trip[name] for trip in trips) for name in ("taps", "screens")},
+        "plain": _costs([trip["plain"] for trip in trips]),
+        "proteus": _costs(trips),
         "effort": geometric_mean(map(_ratio, trips)),
     }
 
@@ -82,14 +147,13 @@ def print_tables(results):
     def cost(spent):
         return f"{spent['taps']:.1f} / {spent['screens']:.1f}"
 
-    groups = results["apps"] | {"All": results["all"]}
     labels = sorted({(one["app"], one["kind"], one["label"], one["leads_to"]) for one in results["labels"]})
     _print("Labels of offers", ["Application", "Kind", "Label", "Leads to"], labels)
     folds = sorted({(one["app"], one["label"], one["holds"][:60]) for one in results["folds"]})
     _print("Labels of folds", ["Application", "Label", "Holds"], folds)
     for name in ("folds_opened", "covered", "wrong_taps", "harms"):
         rows = results[name]
-        _print(name.replace("_", " ").capitalize(), rows[0] if rows else (), [row.values() for row in rows])
+        _print(_heading(name), rows[0] if rows else (), [row.values() for row in rows])
     dearer = [(t["app"], t["day"], t["goal"], cost(t["plain"]), cost(t)) for t in results["trips"] if _is_dearer(t)]
     _print("Goals that cost over a tap more", ["Application", "Day", "Goal", "Plain", "Proteus"], dearer)
     lost = [(trip["app"], trip["day"], trip["goal"], trip["lost"]) for trip in results["trips"] if trip["lost"]]
@@ -101,12 +165,22 @@ def print_tables(results):
     )
     fates = [(app, *fate) for app, figures in results["apps"].items() for fate in figures["fates"].items()]
     _print("What became of the phone's views", ["Application", "Fate", "Views"], fates)
+    for name, title in _FURTHER_TITLES.items():
+        rows = results[name]
+        _print(title, map(_heading, rows[0] if rows else ()), [row.values() for row in rows])
+    if not results["all"]:
+        return
+    groups = results["apps"] | {"All": results["all"]}
     names = [name for name in results["all"] if name != "fates"]
     _print(
         "Effort against the plain site (geometric means), shares of views, and counts over all days",
-        ["Application", *(name.replace("_", " ").capitalize() for name in names)],
+        ["Application", *map(_heading, names)],
         [(app, *(figures[name] for name in names)) for app, figures in groups.items()],
     )
+
+
+def _heading(name):
+    return name.replace("_", " ").capitalize()
 
 
 def _print(title, columns, rows):

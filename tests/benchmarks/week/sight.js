@@ -15,6 +15,7 @@
   const lineage = (node) => (node ? [node, ...lineage(node.parentElement || node.getRootNode().host)] : []);
   const isOurs = (node) => lineage(node).some((one) => one.matches(`${UI},iframe[src*="//proteus.internal"]`));
   const isDrawn = (node) => node.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  const scrolls = (one) => /auto|scroll/.test(getComputedStyle(one).overflowY) && one.scrollHeight > one.clientHeight + 1;
 
   const topmost = (x, y) => {
     let node = document.elementFromPoint(x, y);
@@ -100,7 +101,6 @@
     const fold = foldOf(wanted);
     const node = fold || wanted;
     const { top, bottom, left } = box(node);
-    const scrolls = (one) => /auto|scroll/.test(getComputedStyle(one).overflowY) && one.scrollHeight > one.clientHeight + 1;
     const pane = lineage(node).slice(1, -2).find(scrolls);
     const view = pane ? box(pane) : { top: offsetTop, bottom: floor, left: offsetLeft, right: offsetLeft + width };
     const [first, last] = [Math.max(view.top, offsetTop), Math.min(view.bottom, floor)];
@@ -113,6 +113,16 @@
       distance: top < first ? top - first - 80 : Math.max(below, 0),
       grip: inWindow([(view.left + view.right) / 2, (first + last) / 2]),
     };
+  };
+
+  // The sheet's list of sections may run on below its edge.
+  const sheet = () => {
+    const last = all("[data-proteus-ui=sheet] a[data-proteus-ui=jump]").filter(isDrawn).at(-1);
+    const pane = lineage(last).find(scrolls);
+    if (!pane) return null;
+    const { x, y, width: across, height: tall, bottom } = box(pane);
+    const hidden = Math.round(Math.max(box(last).bottom - Math.min(bottom, floor), 0));
+    return { point: [x + across / 2, y + tall / 2], hidden };
   };
 
   const shown = (nodes) => nodes.map((node) => [node, aim(node)]).filter(([, point]) => point);
@@ -136,6 +146,9 @@
       point,
     })),
     handle: shown(all("[data-proteus-ui=handle]"))[0]?.[1] ?? null,
+    sheet: sheet(),
+    isSheetOpen: shown(all("[data-proteus-ui=sheet]")).length > 0,
+    isBusy: all(`${UI}[aria-busy]`).length > 0,
     isFolded: folds.length > 0,
     folds: shown(folds).map(([node]) => ({
       label: node.getAttribute(FOLD),

@@ -6,8 +6,14 @@ from pathlib import Path
 
 from playwright.sync_api import Error
 
+from tests.benchmarks.week.goals import address_of
+
 _SIGHT = Path(__file__).with_name("sight.js").read_text()
 _HARMS = Path(__file__).with_name("harms.js").read_text()
+_PARAGRAPHS = """among => [...document.querySelectorAll(among)].map(node => ({
+    text: node.textContent.replace(/[\\s\\u200b]+/g, " ").trim(),
+    depth: (node.getBoundingClientRect().top + scrollY) / innerHeight,
+}))"""
 _GLANCE_MS = 60
 # The sensor looks at a page every 100 ms, and would miss a screen that passed sooner.
 _SCREEN_MS = 110
@@ -52,18 +58,26 @@ class Tab:
     def _see(self, question):
         sight = self.page.evaluate(_SIGHT, question)
         for frame in self.page.main_frame.child_frames:
-            sight["offers"] += self._offers_in(frame)
+            if frame.url.startswith("http") and not frame.is_detached():
+                inside = frame.evaluate(_SIGHT, {})
+                sight["offers"] += self._place(frame, inside["width"], inside["offers"])
+                sight["isBusy"] |= inside["isBusy"]
+                sight["isSheetOpen"] |= inside["isSheetOpen"]
+                if inside["sheet"]:
+                    sight["sheet"] = next(iter(self._place(frame, inside["width"], [inside["sheet"]])), None)
         return sight
 
-    def _offers_in(self, frame):
-        if not frame.url.startswith("http") or frame.is_detached():
+    def _place(self, frame, width, things):
+        """Those of a frame's things that show, with their points in the window."""
+        if not things:
             return []
-        inside = frame.evaluate(_SIGHT, {})
-        if not (offers := inside["offers"]):
-            return []
-        placing = {"node": frame.frame_element(), "width": inside["width"], "points": [o["point"] for o in offers]}
+        placing = {"node": frame.frame_element(), "width": width, "points": [thing["point"] for thing in things]}
         points = self.page.evaluate(_SIGHT, {"frame": placing})
-        return [offer | {"point": point} for offer, point in zip(offers, points, strict=True) if point]
+        return [thing | {"point": point} for thing, point in zip(things, points, strict=True) if point]
+
+    def paragraphs(self, among):
+        """The text of each, and how many screens down the page it starts."""
+        return self.page.evaluate(_PARAGRAPHS, among)
 
     def harms(self, app):
         with suppress(Error):
@@ -71,12 +85,15 @@ class Tab:
         return []
 
     def settle(self, *target):
-        started = since = time.monotonic()
-        sight = self.look(*target)
+        started = time.monotonic()
+        # Looking takes the page's own processor time, and tells nothing while it loads.
+        while self._is_loading() and time.monotonic() - started < _PATIENCE_SECONDS:
+            self.wait(_GLANCE_MS)
+        since, sight = time.monotonic(), self.look(*target)
         while time.monotonic() - since < self._quiet_seconds and time.monotonic() - started < _PATIENCE_SECONDS:
             self.wait(self._quiet_seconds * 500)
             before, sight = sight, self.look(*target)
-            if self._is_loading() or not sight["isStill"] or sight != before:
+            if self._is_loading() or not sight["isStill"] or sight["isBusy"] or sight != before:
                 since = time.monotonic()
         return sight
 
@@ -88,6 +105,15 @@ class Tab:
                 return None
             self.wait(_GLANCE_MS)
         return sight
+
+    def leaves(self, address, seconds=_PATIENCE_SECONDS):
+        """Whether the tab comes to be at another address."""
+        deadline = time.monotonic() + seconds
+        while address_of(self.page.url) == address:
+            if time.monotonic() > deadline:
+                return False
+            self.wait(_GLANCE_MS)
+        return True
 
     def tap(self, point):
         """With the mouse, since Chromium now and then never answers a simulated touch."""

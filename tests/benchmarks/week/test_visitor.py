@@ -1,6 +1,7 @@
 """The visitor's eyes and accounts, on a mock of a site and of a dock whose faults are known."""
 
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -22,7 +23,7 @@ onmessage = ({data}) => (location = data);
 </script>"""
 
 
-def trips(browser, front, offers=(), count=1):
+def trips(browser, front, offers=(), count=1, goal=GOAL):
     tap = "parent.postMessage(this.href, '*'); return false"
     links = (
         f'<a data-proteus-ui="shortcut" href="{APP.origin}{to}" onclick="{tap}">{label}</a> ' for label, to in offers
@@ -30,13 +31,14 @@ def trips(browser, front, offers=(), count=1):
     pages = {
         f"{APP.origin}/": front,
         f"{APP.origin}/recipes": '<a href="/pie">Apple pie</a>',
+        f"{APP.origin}/recipes?on": '<script>setTimeout(() => location.replace("/pie"), 300)</script>',
         f"{APP.origin}/pie": "<h1>Apple pie</h1>",
         "https://proteus.internal/": "".join(links),
     }
     with closing(browser.new_context(**PHONE_SCREEN)) as context:
         context.route("**", lambda r: r.fulfill(body=HEAD + pages.get(r.request.url, ""), content_type="text/html"))
         visitor = Visitor(context, APP, is_phone=True)
-        return [visitor.seek(GOAL, [], reads=False) for _ in range(count)]
+        return [visitor.seek(goal, [], reads=False) for _ in range(count)]
 
 
 def test_the_plain_way_costs_its_taps_and_screens(browser):
@@ -69,6 +71,24 @@ def test_the_sheet_is_tried_for_a_costly_habit(browser, offers, taps):
     assert bool(made[1].screens) != bool(offers)
 
 
+def test_latest_is_followed_through_its_list(browser):
+    recipes, pie, heading = GOAL.steps
+    goal = Goal("newest", (recipes, replace(pie, newest_of=("Recipes",)), heading))
+    offers = [("Latest: Letters", "/tart"), ("Latest: Recipes", "/recipes?on")]
+    [trip] = trips(browser, FAR_LINK + DOCK.replace("HIDDEN", ""), offers, goal=goal)
+    assert (trip.effort, trip.wrong_taps) == (1, [])
+
+
+def test_scrolling_the_sheet_to_a_far_section_is_paid_for(browser):
+    link = '<a data-proteus-ui="jump" href="#{0}" style="display: block; height: 50px" onclick="s.hidden = 1">{0}</a>'
+    front = f"""<button data-proteus-ui="handle" style="position: fixed" onclick="s.hidden = false">P</button>
+        <div id="s" data-proteus-ui="sheet" hidden style="position: fixed; bottom: 0; height: 100px; overflow: auto">
+        {"".join(map(link.format, ("Crust", "Filling", "Glaze", "Serving", "Storing")))}</div>
+        <div style="height: 4000px"></div><h2 id="Storing" style="height: 800px">Storing</h2>"""
+    [trip] = trips(browser, front, goal=Goal("section", (Passage("Storing", "h2", is_section=True),)))
+    assert (trip.taps, round(trip.screens, 2), round(trip.landed, 1)) == (2, 0.2, 0)
+
+
 @pytest.mark.parametrize(
     ("label", "meant"),
     [
@@ -77,6 +97,7 @@ def test_the_sheet_is_tried_for_a_costly_habit(browser, offers, taps):
         ("Apple p…", "Apple pie"),
         ("PoetryEdit", "Poetry"),
         ("2", None),
+        ("Latest: Poetry", None),
     ],
 )
 def test_a_label_means_the_page_that_it_is_most_like(label, meant):

@@ -2,112 +2,119 @@
 
 - They tap only what is on the screen and uncovered, and choose among Proteus's offers by the legible label alone.
   An offer's address is read for the report, never for a choice.
-- They remember the site: which menu holds a link, which way to scroll, and so which fold to open. They use its
-  table of contents for a section that is far away.
-- They look in the handle's sheet for a habit that cost over two taps last time. If it is not there, they pay for
-  opening the sheet and for closing it, with Escape, and leave it alone for that habit's next three trips.
-- Every tap costs one, Back and wrong ones too, and so does every screen's height that is scrolled.
+- They remember the site: which menu holds a link, which way to scroll, and so which fold to open.
+- They take "Latest" with a list's name for its newest item, a section's name for the page where they usually read
+  it, and "3 new" for the first new comment. They take "Continue" unless it names some other page that they know.
+- They look in the handle's sheet for a habit that cost over two taps last time. They also look there for a section
+  that is far away, unless the site's table of contents is as near. If it is not there, they pay for opening the sheet
+  and for closing it, with Escape, and leave it alone the next three times.
+- Every tap costs one, Back and wrong ones too, and so does every screen's height that is scrolled, in the sheet too.
 """
 
+import math
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from itertools import takewhile
 
-from tests.benchmarks.week.goals import Link, Passage, address_of, meaning
-from tests.benchmarks.week.proxy import EDITED, UNEDITED, UNSEEN
-from tests.benchmarks.week.tab import Tab
+from tests.benchmarks.week.goals import Link, Passage, address_of, continued_title, counts_new, is_latest, meaning
+from tests.benchmarks.week.walker import LostError, Walker, screens_away, target_of
 
 # The sensor takes 1.5 s off the first screen's time, and wants 1.5 s more before it calls a block read.
 _READING_MS = 3500
 _STROKES = 7
 _FAR_SCREENS = 3
 _SHEET_TAPS, _SHEET_REST_TRIPS = 2, 3
-_MOST_SCROLLS = 120
+# How long a list is given to go on to its newest item, and a sheet to open.
+_GOING_ON_SECONDS, _OPENING_SECONDS = 2, 3
+# A long page is read a third of a screen at a time. To keep the week short, none counts as longer than so many screens.
+_TURN_MS, _MOST_SCREENS = 1000, 14
+# As much of a paragraph's start as tells it from the others.
+_OPENING_CHARS = 60
 
 
-class LostError(Exception):
-    """The visitor can get no further."""
+class Visitor(Walker):
+    """In each method, `known` is all the goals that the visitor has on the site, whose names they tell apart."""
 
-
-@dataclass
-class Trip:
-    """One search for one goal."""
-
-    taps: int = 0
-    screens: float = 0.0
-    # Why the goal was not reached, if it was not.
-    lost: str = ""
-    # The address and the fate of each page view.
-    views: list = field(default_factory=list)
-    offers: list = field(default_factory=list)
-    offers_taken: list = field(default_factory=list)
-    folds: list = field(default_factory=list)
-    folds_opened: list = field(default_factory=list)
-    covered: list = field(default_factory=list)
-    harms: list = field(default_factory=list)
-    wrong_taps: list = field(default_factory=list)
-    # A caption, a JPEG, and where it was tapped.
-    pictures: list = field(default_factory=list)
-
-    @property
-    def effort(self):
-        return self.taps + self.screens
-
-
-class Visitor:
     def __init__(self, context, app, is_phone, count_fates=None):
-        """`count_fates` asks the proxy what has become of pages. It is given where Proteus may change them."""
-        self._app, self._is_phone, self._count_fates = app, is_phone, count_fates
-        # Proteus's frame comes up to 200 ms after the page.
-        self._tab = Tab(context, 0.4 if count_fates else 0.12)
+        super().__init__(context, app, count_fates)
+        self._is_phone = is_phone
         self._last_effort, self._sheet_rest = {}, Counter()
         self._random = random.Random(app.name)
 
-    def seek(self, goal, known, reads=True, strays=False, films=False):
-        """`known` is all the goals that the visitor has on the site, whose names they tell apart."""
-        self._trip, self._films, self._reads = Trip(), films, reads
-        self._known = {step for one in (goal, *known) for step in one.steps}
-        self._known |= {Passage(step.under) for step in self._known if isinstance(step, Link) and step.under}
-        self._tried, self._view, self._unspent = set(), None, Counter()
-        self._counted = self._count_fates and self._count_fates()
-        self._tab.page.goto(self._app.origin + self._app.front_page, wait_until="commit")
-        try:
-            self._arrive()
-            self._walk(goal)
+    def seek(self, goal, known, reads=True, strays=False, films=False, is_habit=True):
+        with self._pursuing(goal, known, reads, films) as trip:
+            self._walk(goal, is_habit)
             if strays:
                 self._stray(goal)
-        except LostError as error:
-            self._trip.lost = str(error)
-            self._films = True
-            self._film(f"lost: {error}")
-        self._tab.page.goto("about:blank")
-        return self._trip
+        return trip
 
-    def _walk(self, goal):
+    def read_part(self, goal, known, share):
+        """Reads down a share of the page that the goal's links lead to. Returns the trip and the last paragraph."""
+        last = None
+        with self._pursuing(goal, known, reads=True, films=False) as trip:
+            self._walk(goal, is_habit=False)
+            last = self._paragraph_at(share)
+            self._dwell(200, 200)
+            sight = self._look(last)
+            turn = sight["height"] / 3
+            for _ in range(math.floor(sight["target"]["distance"] / turn)):
+                self._tab.scroll(sight["target"]["grip"], turn)
+                self._tab.wait(_TURN_MS)
+            self._dwell(*self._find(last)["corner"])
+        return trip, last
+
+    def resume(self, goal, known, films=False):
+        """Takes an offer to continue at the goal's passage, and gives up if there is none where the trip starts."""
+        *_, page, passage = goal.steps
+        with self._pursuing(goal, known, reads=True, films=films) as trip:
+            if offer := self._continuing(self._look(passage), page):
+                if self._here == page.address:
+                    self._take_within(offer, passage)
+                elif self._take(offer, [page]):
+                    self._note_landing(self._tab.settle(*target_of(passage)))
+                self._film("landed")
+                self._dwell(0, 0)
+        return trip
+
+    @contextmanager
+    def _pursuing(self, goal, known, reads, films):
+        self._reads, self._tried = reads, set()
+        self._known = {step for one in (goal, *known) for step in one.steps}
+        self._known |= {_section_of(step) for step in self._known if isinstance(step, Link) and step.under}
+        with self._tripping(goal.start or self._app.front_page, films) as trip:
+            yield trip
+
+    def _walk(self, goal, is_habit):
         steps = list(goal.steps)
         while steps:
             links = list(takewhile(lambda step: isinstance(step, Link), steps))
             if links:
-                self._travel(goal.name, links)
+                usual = [step for step in steps[len(links) :][:1] if is_habit and step.is_section]
+                self._travel(goal.name, links, usual)
             else:
                 self._read(steps[0])
             del steps[: len(links) or 1]
 
-    def _travel(self, name, links):
-        """Gets to the last of some links' pages."""
+    def _travel(self, name, links, usual):
+        """Gets to the last of some links' pages. `usual` holds the section that they always read there, if any."""
         spent, ahead, has_used_sheet = self._trip.effort, links, False
         wants_sheet = self._last_effort.get(name, 0) > _SHEET_TAPS and self._sheet_rest[name] <= 0
         self._sheet_rest[name] -= 1
         while ahead:
             sight = self._look(ahead[0])
             is_at_hand = sight["target"] and sight["target"]["point"] and sight["target"]["fold"] is None
-            if offer := self._fitting(sight, ahead[1:] if is_at_hand else ahead):
+            if offer := self._fitting(sight, (ahead[1:] if is_at_hand else ahead) + usual, "shortcut"):
                 self._take(offer, ahead)
             elif wants_sheet and sight["handle"]:
-                wants_sheet, has_used_sheet = False, self._try_sheet(sight, ahead)
-                self._sheet_rest[name] = 0 if has_used_sheet else _SHEET_REST_TRIPS
-                spent += 0 if has_used_sheet else _SHEET_TAPS
+                offer = self._fitting(self._open_sheet(sight), ahead + usual, "shortcut")
+                wants_sheet, has_used_sheet = False, bool(offer)
+                self._sheet_rest[name] = 0 if offer else _SHEET_REST_TRIPS
+                if offer:
+                    self._take(offer, ahead)
+                else:
+                    self._close_sheet()
+                    spent += _SHEET_TAPS
             else:
                 self._follow(ahead[0])
             addresses = [link.address for link in ahead]
@@ -116,49 +123,94 @@ class Visitor:
         if not has_used_sheet:
             self._last_effort[name] = self._trip.effort - spent
 
-    def _fitting(self, sight, steps):
+    def _fitting(self, sight, steps, kind):
         """The offer whose label names the latest of some steps."""
         for step in reversed(steps):
             for offer in sight["offers"]:
-                is_of_use = offer["kind"] != ("jump" if isinstance(step, Link) else "shortcut")
-                is_new = (self._here, offer["label"]) not in self._tried
-                if is_of_use and is_new and step in meaning(offer["label"], self._known, self._app.site_words):
+                is_untried = offer["kind"] == kind and (self._here, offer["label"]) not in self._tried
+                if is_untried and step in meaning(offer["label"], self._known, self._app.site_words):
                     return offer
         return None
 
+    def _continuing(self, sight, page):
+        for offer in sight["offers"]:
+            if title := continued_title(offer["label"]):
+                meant = meaning(title, self._known, self._app.site_words)
+                if page in meant or not (meant or self._here == page.address):
+                    return offer
+            elif title == "" and self._here == page.address:
+                return offer
+        return None
+
     def _take(self, offer, ahead):
+        """Taps an offer that should lead to the page of one of some links."""
         self._tried.add((self._here, offer["label"]))
         self._trip.offers_taken.append(offer["label"])
-        self._go(offer["point"], f"offer “{offer['label']}”", [link.address for link in ahead])
+        addresses, what = [link.address for link in ahead], f"offer “{offer['label']}”"
+        return self._go(offer["point"], what, addresses, is_dock=True, goes_on=is_latest(offer["label"]))
 
-    def _try_sheet(self, sight, ahead):
-        self._tap(sight["handle"], "handle")
-        self._tab.until(lambda opened: opened["offers"] != sight["offers"], seconds=1)
-        opened = self._tab.settle()
+    def _take_within(self, offer, step):
+        """Taps an offer that should lead to a step on this page."""
+        before, start = screens_away(self._tab.look(*target_of(step))), self._here
+        self._trip.offers_taken.append(offer["label"])
+        self._tap(offer["point"], what := f"offer “{offer['label']}”", is_dock=True)
+        sight = self._tab.settle(*target_of(step))
+        self._note_landing(sight)
+        if (led_to := address_of(sight["url"])) != start:
+            self._trip.wrong_taps.append({"page": start, "tapped": what, "led_to": led_to})
+            self._back()
+        elif screens_away(sight) >= before:
+            self._trip.wrong_taps.append({"page": start, "tapped": what, "led_to": "no nearer"})
+
+    def _note_landing(self, sight):
+        if (target := sight["target"]) and target["fold"] is None:
+            self._trip.landed = target["corner"][1] / sight["height"]
+
+    def _open_sheet(self, sight):
+        self._tap(sight["handle"], "handle", is_dock=True)
+        self._tab.until(lambda now: now["isSheetOpen"] or now["offers"] != sight["offers"], seconds=_OPENING_SECONDS)
         # The visitor asked for the sheet, so it is no edit and covers nothing against their will.
-        self._note_offers(opened)
-        if offer := self._fitting(opened, ahead):
-            self._take(offer, ahead)
-            return True
+        self._note_offers(opened := self._tab.settle())
+        return opened
+
+    def _close_sheet(self):
         self._film("close the sheet")
-        self._trip.taps += 1
+        self._pay_tap(is_dock=True)
         self._tab.page.keyboard.press("Escape")
         self._tab.settle()
-        return False
+
+    def _section_in_sheet(self, sight, section):
+        """Opens the sheet and reads down its sections. It stays open only if one fits."""
+        sight = self._open_sheet(sight)
+        while not (offer := self._fitting(sight, [section], "jump")) and (sheet := sight["sheet"]) and sheet["hidden"]:
+            self._trip.loading += self.stopwatch.stop(is_dock=True)
+            self._tab.scroll(sheet["point"], min(sheet["hidden"], sight["height"] / 3))
+            self._note_offers(sight := self._tab.settle())
+            moved = sheet["hidden"] - (sight["sheet"] or sheet)["hidden"]
+            if moved <= 0:
+                break
+            self._trip.screens += moved / sight["height"]
+        if not offer:
+            self._close_sheet()
+        return offer
 
     def _follow(self, link):
         if link.under:
-            self._jump(link, Passage(link.under))
+            self._jump(link, _section_of(link))
         if not self._go(self._find(link)["point"], f"link “{link.text}”", [link.address]):
             if (self._here, link) in self._tried:
                 raise LostError(f"“{link.text}” does not lead to {link.address}")
             self._tried.add((self._here, link))
 
-    def _go(self, point, what, addresses):
+    def _go(self, point, what, addresses, is_dock=False, goes_on=False):
         """Taps something that should lead to one of some addresses. From anywhere else the visitor goes Back."""
         start = self._here
-        self._tap(point, what)
-        if self._tab.until(lambda sight: address_of(sight["url"]) != start):
+        self._tap(point, what, is_dock)
+        if goes_on and self._tab.leaves(start):
+            self._tab.settle()
+            if (stop := address_of(self._tab.page.url)) != addresses[-1]:
+                self._tab.leaves(stop, _GOING_ON_SECONDS)
+        if self._tab.leaves(start):
             self._arrive()
             if self._here in addresses:
                 return True
@@ -167,33 +219,56 @@ class Visitor:
             self._back()
         return False
 
-    def _back(self):
-        self._film("Back")
-        self._trip.taps += 1
-        self._tab.page.go_back(wait_until="commit")
-        self._arrive()
-
-    def _jump(self, step, section):
-        """Takes an offer that names a section, if the step is further than a tap is worth."""
+    def _jump(self, step, passage):
+        """Takes an offer that names a passage, if the step is further than a tap is worth."""
         sight = self._look(step)
-        if _screens_away(sight) > 1 and (offer := self._fitting(sight, [section])):
-            self._trip.offers_taken.append(offer["label"])
-            self._tap(offer["point"], what := f"offer “{offer['label']}”")
-            if _screens_away(self._tab.settle(*_target(step))) >= _screens_away(sight):
-                self._trip.wrong_taps.append({"page": self._here, "tapped": what, "led_to": "no nearer"})
+        if screens_away(sight) <= 1:
+            return
+        news = (offer for offer in sight["offers"] if passage.is_new and counts_new(offer["label"]))
+        offer = next(news, None) or self._fitting(sight, [passage], "jump")
+        is_far = passage.is_section and screens_away(sight) > _FAR_SCREENS
+        if not offer and is_far and sight["handle"] and self._contents_effort(passage) > _SHEET_TAPS:
+            self._sheet_rest[wish := (self._here, passage.text)] -= 1
+            if self._sheet_rest[wish] < 0 and not (offer := self._section_in_sheet(sight, passage)):
+                self._sheet_rest[wish] = _SHEET_REST_TRIPS
+        if offer:
+            self._take_within(offer, step)
+
+    def _contents_effort(self, passage):
+        """What the site's own table of contents would cost from here."""
+        if not (entry := passage.entry):
+            return math.inf
+        if (sight := self._look(entry))["target"] or not entry.menus:
+            return 1 + screens_away(sight)
+        return 1 + len(entry.menus) + screens_away(self._look(Link("", "", entry.menus[0])))
 
     def _read(self, passage):
-        self._tab.until(lambda sight: sight["target"], *_target(passage))
+        self._tab.until(lambda sight: sight["target"], *target_of(passage))
         self._jump(passage, passage)
-        if passage.entry and _screens_away(self._look(passage)) > _FAR_SCREENS:
+        if passage.entry and screens_away(self._look(passage)) > _FAR_SCREENS:
             self._tap(self._find(passage.entry)["point"], f"contents “{passage.text}”")
-            self._tab.settle(*_target(passage))
-        left, top = self._find(passage)["corner"]
+            self._tab.settle(*target_of(passage))
+        corner = self._find(passage)["corner"]
         self._film(f"read “{passage.text}”")
+        self._dwell(*corner)
+
+    def _dwell(self, left, top):
+        self._trip.loading += self.stopwatch.stop()
         for stroke in range(_STROKES if self._reads else 0):
             if not self._is_phone:
                 self._tab.page.mouse.move(left + 40 + stroke % 2 * 400, top + 40 + stroke * 8, steps=2)
             self._tab.wait(_READING_MS / _STROKES)
+
+    def _paragraph_at(self, share):
+        """The paragraph nearest to a share of the way down, among those that start as no other does."""
+        paragraphs = self._tab.paragraphs(self._app.paragraphs)
+        depth = share * min(self._view["size"][0] / self._view["height"], _MOST_SCREENS)
+        starts = Counter(one["text"][:_OPENING_CHARS] for one in paragraphs)
+        fit = [one for one in paragraphs if one["text"][_OPENING_CHARS:] and starts[one["text"][:_OPENING_CHARS]] == 1]
+        if not fit:
+            raise LostError(f"no paragraph to read on {self._here}")
+        nearest = min(fit, key=lambda one: abs(one["depth"] - depth))
+        return Passage(nearest["text"][:_OPENING_CHARS], self._app.paragraphs)
 
     def _stray(self, goal):
         """Goes Back, and glances at a link beside the one that was taken. No goal lies there."""
@@ -206,110 +281,6 @@ class Visitor:
                 other = self._random.choice(others)
                 self._go(other["point"], "a stray link", [address_of(other["url"])])
 
-    def _find(self, step):
-        """Opens menus and folds, and scrolls, until a link or a passage is on the screen."""
-        sight = self._look(step)
-        for menu in step.menus if isinstance(step, Link) else ():
-            button = Link("", "", menu)
-            if not sight["target"] and self._look(button)["target"]:
-                self._tap(self._find(button)["point"], "menu")
-                sight = self._tab.settle(*_target(step))
-        stuck = 0
-        for _ in range(_MOST_SCROLLS):
-            sight = sight if sight["target"] else self._tab.until(lambda later: later["target"], *_target(step))
-            if not sight or stuck > 2:
-                break
-            self._notice(sight)
-            target = sight["target"]
-            if target["point"] and target["fold"] is not None:
-                self._trip.folds_opened.append({"page": self._here, "label": target["fold"], "for": step.text})
-                self._tap(target["point"], f"fold “{target['fold']}”")
-                sight = self._tab.settle(*_target(step))
-            elif target["point"] and (target["distance"] < 2 or stuck):
-                return target
-            else:
-                sight, has_moved = self._scroll(sight, step, -1 if stuck == 2 else 1)
-                stuck += not has_moved
-        raise LostError(f"cannot reach “{step.text or step.among}” on {self._here}")
 
-    def _scroll(self, sight, step, way):
-        """At most a screen towards a step, or a little if the step is in the window and something lies over it."""
-        target, height = sight["target"], sight["height"]
-        clear = way * (64 if target["corner"][1] > height / 2 else -64)
-        pixels = max(-0.9 * height, min(target["distance"], 0.9 * height)) if abs(target["distance"]) >= 2 else clear
-        self._tab.scroll(target["grip"], pixels)
-        after = self._look(step)
-        if not after["target"] or abs(target["corner"][1] - after["target"]["corner"][1] - pixels) > 2:
-            after = self._tab.settle(*_target(step))
-        moved = abs(target["corner"][1] - (after["target"] or target)["corner"][1])
-        self._trip.screens += min(moved, abs(pixels)) / height
-        return after, moved >= 1
-
-    def _tap(self, point, what):
-        self._film(what, point)
-        self._trip.taps += 1
-        self._tab.tap(point)
-
-    def _look(self, step):
-        self._notice(sight := self._tab.look(*_target(step)))
-        return sight
-
-    def _arrive(self):
-        self._tab.until(lambda sight: sight["url"] != "about:blank")
-        self._tab.page.wait_for_selector(self._app.drawn, state="attached")
-        sight = self._tab.settle()
-        is_load = not self._view or self._view["load"] != sight["load"]
-        self._here, self._view = address_of(sight["url"]), sight
-        if self._count_fates:
-            self._trip.views.append({"page": self._here, "fate": self._fate(is_load)})
-            for harm in self._tab.harms(self._app):
-                _add(self._trip.harms, {"page": self._here} | harm)
-        self._film(self._here)
-        self._notice(sight)
-
-    def _fate(self, is_load):
-        """The proxy counts a page when it is fetched, which may be during the view before."""
-        counted = self._count_fates()
-        fresh, self._counted = counted - self._counted, counted
-        candidates = fresh or (self._unspent if is_load else Counter())
-        fate = next((fate for fate in (EDITED, UNEDITED, *candidates) if candidates[fate]), UNSEEN)
-        self._unspent = self._unspent + fresh - Counter([fate])
-        return fate
-
-    def _notice(self, sight):
-        """Keeps what there is of Proteus's on the screen."""
-        trip, page = self._trip, {"page": self._here}
-        if trip.views and (sight["offers"] or sight["isFolded"]):
-            trip.views[-1]["fate"] = EDITED
-        self._note_offers(sight)
-        for fold in sight["folds"]:
-            if _add(trip.folds, page | fold):
-                self._film(f"fold “{fold['label']}” in view")
-        for control in sight["covered"]:
-            if _add(trip.covered, page | {"control": control}):
-                self._film(f"“{control}” is covered")
-
-    def _note_offers(self, sight):
-        for offer in sight["offers"]:
-            entry = {"page": self._here, "kind": offer["kind"], "label": offer["label"], "leads_to": offer["url"]}
-            _add(self._trip.offers, entry)
-
-    def _film(self, caption, point=None):
-        if self._films:
-            point = point and [length * self._view["scale"] for length in point]
-            self._trip.pictures.append((caption, self._tab.picture(), point))
-
-
-def _target(step):
-    return step.among, step.text, isinstance(step, Passage)
-
-
-def _screens_away(sight):
-    return abs(sight["target"]["distance"]) / sight["height"] if sight["target"] else 0
-
-
-def _add(entries, entry):
-    """Whether the entry was new."""
-    if is_new := entry not in entries:
-        entries.append(entry)
-    return is_new
+def _section_of(link):
+    return Passage(link.under, is_section=True)

@@ -4,8 +4,9 @@ import base64
 import os
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 
-from tests.benchmarks.week.apps.prose import paragraph
+from tests.benchmarks.week.apps.prose import chapter, paragraph
 from tests.benchmarks.week.goals import Goal, Link, Passage
 from tests.benchmarks.week.hosting import App, client_for, free_port, run, running, until
 
@@ -38,20 +39,25 @@ _ISSUES = [
     for fault in ("Crash", "Wrong totals", "Blank window", "Lost settings", "Memory leak", "Garbled names")
 ]
 _NEWS = ("Timeout", "Flicker", "Deadlock", "Typo", "Slow search", "Missing icon", "Stale cache")
-_THREAD = 14
+_THREAD, _BUSY_THREAD = 14, 19
+_CHAPTERS = "building testing packaging themes plugins backups syncing printing".split()
 
 
 def _tab(name, path):
     return Link(name, f"{_REPOSITORY}/{path}", "overflow-menu a, .tippy-box a", ("overflow-menu > button",))
 
 
-def _issue(number, title, *names):
-    link = Link(title, f"{_REPOSITORY}/issues/{number}", "a.issue-title", (), (title, *names), has_neighbours=True)
+def _issue(number, title):
+    link = Link(title, f"{_REPOSITORY}/issues/{number}", "a.issue-title", has_neighbours=True)
     return _tab("Issues", "issues"), link
 
 
 def _file(name, path):
     return Link(name, f"{_REPOSITORY}/src/branch/main/{path}", "#repo-files-table a")
+
+
+def _release(number):
+    return Passage(f"Version {number}", "#release-list h4", is_section=True)
 
 
 def _new_title(day):
@@ -64,6 +70,8 @@ class Gitea(App):
     subject = "h1, .timeline-item.first, .file-view, .repo-button-row .primary"
     name, host, site_words = "gitea", "forge.example", set("gitea git with cup tea visitor lantern".split())
     front_page = _REPOSITORY
+    paragraphs, comments = ".file-view.markup p", ".comment-body .markup p"
+    thread = _issue(_BUSY_THREAD, _ISSUES[_BUSY_THREAD - 1])
 
     def install(self, data):
         run("micromamba", "create", "-y", "-p", self.folder / "env", "-c", "conda-forge", "gitea=1.25")
@@ -82,13 +90,9 @@ class Gitea(App):
             for place in range(5 if number in (_THREAD, 17) else number % 2):
                 self._comment(number, paragraph(f"{title} {place}"))
         paths = ["docs/install.md", "docs/usage.md", "docs/faq.md", "src/notes.md", "tests/notes.md", "CHANGELOG.md"]
-        files = []
-        for path in paths:
-            parts = (f"## {part}\n\n{paragraph(path + part)}\n\n" for part in ("Overview", "Details", "Limits"))
-            files.append(
-                {"operation": "create", "path": path, "content": base64.b64encode("".join(parts).encode()).decode()}
-            )
-        self._post(f"/repos{_REPOSITORY}/contents", files=files, message="Add the manual")
+        parts = ("Overview", "Details", "Limits")
+        texts = {path: "".join(f"## {part}\n\n{paragraph(path + part)}\n\n" for part in parts) for path in paths}
+        self._commit("Add the manual", texts)
         for minor in range(4):
             self._post(
                 f"/repos{_REPOSITORY}/releases",
@@ -121,6 +125,13 @@ class Gitea(App):
     def _post(self, path, **fields):
         self._client.post(f"/api/v1{path}", json=fields, auth=(_USER, _PASSWORD)).raise_for_status()
 
+    def _commit(self, message, texts):
+        files = [
+            {"operation": "create", "path": path, "content": base64.b64encode(text.encode()).decode()}
+            for path, text in texts.items()
+        ]
+        self._post(f"/repos{_REPOSITORY}/contents", files=files, message=message)
+
     def _comment(self, number, text):
         self._post(f"/repos{_REPOSITORY}/issues/{number}/comments", body=text)
 
@@ -134,10 +145,15 @@ class Gitea(App):
         self._comment(_THREAD, f"Tried build {400 + day}. {paragraph(f'comment {day}')}")
 
     def habits(self, day):
-        comment = Passage(f"Tried build {400 + day}", ".comment-body .markup p")
-        newest = _issue(len(_ISSUES) + day, _new_title(day), "Latest issue", "Newest issue")
-        manual = (_file("docs", "docs"), _file("usage.md", "docs/usage.md"), Passage("Details", ".markup h2"))
-        releases = (_tab("Releases", "releases"), Passage("Version 1.3", "#release-list h4"))
+        comment = Passage(f"Tried build {400 + day}", self.comments)
+        issues, issue = _issue(len(_ISSUES) + day, _new_title(day))
+        newest = issues, replace(issue, newest_of=("Issues", "Issue"))
+        manual = (
+            _file("docs", "docs"),
+            _file("usage.md", "docs/usage.md"),
+            Passage("Details", ".markup h2", is_section=True),
+        )
+        releases = (_tab("Releases", "releases"), _release("1.3"))
         return [
             Goal("usual issue's new comment", (*_issue(_THREAD, _ISSUES[_THREAD - 1]), comment), changes=True),
             Goal("newest issue", (*newest, Passage(_new_title(day)))),
@@ -146,11 +162,20 @@ class Gitea(App):
         ]
 
     def one_offs(self):
-        last_word = Passage(paragraph(f"{_ISSUES[16]} 4")[:40], ".comment-body .markup p")
-        changelog = (_file("CHANGELOG.md", "CHANGELOG.md"), Passage("Limits", ".markup h2"))
+        last_word = Passage(paragraph(f"{_ISSUES[16]} 4")[:40], self.comments)
+        changelog = (_file("CHANGELOG.md", "CHANGELOG.md"), Passage("Limits", ".markup h2", is_section=True))
         return [
             Goal("another issue", (*_issue(20, _ISSUES[19]), Passage(_ISSUES[19]))),
             Goal("another file", changelog),
-            Goal("an old release", (_tab("Releases", "releases"), Passage("Version 1.1", "#release-list h4"))),
+            Goal("an old release", (_tab("Releases", "releases"), _release("1.1"))),
             Goal("another thread's end", (*_issue(17, _ISSUES[16]), last_word)),
         ]
+
+    def extend(self):
+        self._commit("Add the handbook", {f"handbook/{name}.md": chapter(name.title()) for name in _CHAPTERS})
+
+    def long_pages(self):
+        return [(_file("handbook", "handbook"), _file(f"{name}.md", f"handbook/{name}.md")) for name in _CHAPTERS]
+
+    def comment(self, text):
+        self._comment(_BUSY_THREAD, text)

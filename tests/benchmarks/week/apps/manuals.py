@@ -9,12 +9,22 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.benchmarks.week.apps.prose import paragraph
+from tests.benchmarks.week.apps.prose import bulletins, paragraph
 from tests.benchmarks.week.goals import Goal, Link, Passage
 from tests.benchmarks.week.hosting import App, run
 
 # Stands for the changelog's entries in the built files, since a build for each day would take a minute.
 _ENTRIES = "ENTRIESOFTHECHANGELOG"
+_LONG = {
+    "/guide/markdown": "Markdown Extensions",
+    "/reference/site-config": "Site Config",
+    "/reference/default-theme-config": "Default Theme Config",
+    "/guide/routing": "Routing",
+    "/guide/deploy": "Deploy Your VitePress Site",
+    "/guide/using-vue": "Using Vue in Markdown",
+    "/guide/data-loading": "Build-Time Data Loading",
+    "/guide/extending-default-theme": "Extending the Default Theme",
+}
 _DOCSIFY_PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <title>Handbook</title><link rel="stylesheet" href="assets/theme.css"></head><body><div id="app"></div>
@@ -54,7 +64,7 @@ class _Manual(App):
 
     @contextmanager
     def serving(self, scratch, port):
-        site = shutil.copytree(self.folder / "site", scratch / "site")
+        self._site = site = shutil.copytree(self.folder / "site", scratch / "site")
         self._changing = {file: file.read_text() for file in site.rglob("*changelog*")}
         with ThreadingHTTPServer(("127.0.0.1", port), partial(_Files, directory=site)) as server:
             # A browser that drops a connection is no error.
@@ -71,11 +81,12 @@ class _Manual(App):
             file.write_text(text.replace(_ENTRIES, entries))
 
     def habits(self, day):
+        version = Passage(f"Version 2.{day + 5}", "h2", is_section=True)
         return [
             self._goal("usual reference page", "Runtime API", "/reference/runtime-api"),
             self._goal("usual guide", "Routing", "/guide/routing"),
             self._goal("usual section", "Markdown Extensions", "/guide/markdown", "Line Numbers"),
-            Goal("changelog", (*self._way("Changelog", "/guide/changelog"), Passage(f"Version 2.{day + 5}", "h2"))),
+            Goal("changelog", (*self._way("Changelog", "/guide/changelog"), version)),
         ]
 
     def one_offs(self):
@@ -86,8 +97,11 @@ class _Manual(App):
             self._goal("a new page's section", "Site Config", "/reference/site-config", "Theming"),
         ]
 
+    def long_pages(self):
+        return [self._way(title, path) for path, title in _LONG.items()]
+
     def _goal(self, name, title, path, section=None):
-        passage = Passage(section, "h2", self._entry(section, path)) if section else Passage(title)
+        passage = Passage(section, "h2", self._entry(section, path), is_section=True) if section else Passage(title)
         return Goal(name, (*self._way(title, path), passage))
 
     def _entry(self, section, path):
@@ -97,6 +111,7 @@ class _Manual(App):
 class VitePress(_Manual):
     subject = "h1, .VPHero .actions, .vp-doc h1 + p"
     name, host, site_words = "vitepress", "manual.example", {"vite", "press"}
+    paragraphs = ".vp-doc > div > p"
 
     def install(self, data):
         source, parts = self._unpack(data, "vitepress@1.6")
@@ -130,7 +145,7 @@ class VitePress(_Manual):
 
 class Docsify(_Manual):
     name, host, site_words = "docsify", "handbook.example", {"handbook"}
-    drawn = ".sidebar-nav li li a"
+    drawn, paragraphs = ".sidebar-nav li li a", ".markdown-section > p"
 
     def install(self, data):
         source, parts = self._unpack(data, "docsify@4")
@@ -149,6 +164,20 @@ class Docsify(_Manual):
         shutil.copy(library / "docsify.min.js", site / "assets")
         theme = re.sub(r"@import url\(.*?\);", "", (library / "themes/vue.css").read_text())
         (site / "assets/theme.css").write_text(theme)
+
+    def extend(self):
+        (self._site / "news").mkdir()
+        with (self._site / "_sidebar.md").open("a") as sidebar:
+            sidebar.write("- News\n  - [Bulletins](/news/bulletins.md)\n")
+
+    def publish(self, day):
+        for number, title in (out := bulletins(day)):
+            (self._site / f"news/{number}.md").write_text(f"# {title}\n\n{paragraph(title)}\n")
+        items = "".join(f"- [{title}](/news/{number}.md)\n" for number, title in out)
+        (self._site / "news/bulletins.md").write_text(f"# Bulletins\n\n{items}")
+        number, title = out[0]
+        newest = Link(title, f"/#/news/{number}", ".markdown-section li a", newest_of=("Bulletins", "Bulletin"))
+        return Goal("newest bulletin", (*self._way("Bulletins", "/news/bulletins"), newest, Passage(title)))
 
     def _way(self, title, path):
         return (

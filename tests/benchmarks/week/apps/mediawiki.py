@@ -4,9 +4,10 @@ import os
 import re
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from pydoc_data.topics import topics
 
-from tests.benchmarks.week.apps.prose import paragraph
+from tests.benchmarks.week.apps.prose import bulletins, paragraph
 from tests.benchmarks.week.goals import Goal, Link, Passage
 from tests.benchmarks.week.hosting import App, client_for, run, running, until
 
@@ -27,6 +28,17 @@ _SUBJECTS = {
     "Running programs": ("Execution model", "Exceptions", "Format String Syntax"),
 }
 _INDEX = Link("Index of articles", "/wiki/Index_of_articles")
+_BULLETINS, _TALK = Link("Bulletins", "/wiki/Bulletins"), Link("Talk:Village pump", "/wiki/Talk:Village_pump")
+_LONG = (
+    "Compound statements",
+    "The standard type hierarchy",
+    "Special method names",
+    "Format String Syntax",
+    "Execution model",
+    "Assignment statements",
+    "The import statement",
+    "Comparisons",
+)
 
 
 def _wikitext(text):
@@ -44,7 +56,7 @@ def _bullets(titles):
     return "\n".join(f"* [[{title}]]" for title in titles)
 
 
-def _front_page(day):
+def _front_page(day, further_sections):
     sections = {
         "Welcome": f"{paragraph('welcome')} See the [[{_INDEX.text}]].",
         "Featured article": "\n\n".join(paragraph(f"featured {day} {place}") for place in range(2)),
@@ -52,6 +64,7 @@ def _front_page(day):
         "News": "\n".join(f"* {paragraph(f'news {past}')}" for past in (day, day - 1)),
         **{subject: _bullets(titles) for subject, titles in _SUBJECTS.items()},
         "How to help": paragraph("help"),
+        **further_sections,
     }
     return "__NOTOC__\n" + "\n\n".join(f"== {heading} ==\n{text}" for heading, text in sections.items())
 
@@ -64,13 +77,15 @@ def _article(title):
 
 
 def _section(heading):
-    return Passage(heading, ".mw-headline")
+    return Passage(heading, ".mw-headline", is_section=True)
 
 
 class MediaWiki(App):
     subject = "h1, .mw-parser-output > p:first-of-type"
     name, host, site_words = "mediawiki", "wiki.example", {"py", "wiki"}
     front_page = "/wiki/Main_Page"
+    paragraphs, comments = ".mw-parser-output > p", ".mw-parser-output li"
+    thread = (_TALK,)
 
     def install(self, data):
         """Debian's packages are only unpacked, since installing them would start a web server."""
@@ -108,6 +123,7 @@ class MediaWiki(App):
     @contextmanager
     def serving(self, scratch, port):
         self._use(shutil.copytree(self.folder / "state", scratch / "state"))
+        self._further_sections, self._talk = {}, []
         command = ["php", "-d", "opcache.enable_cli=1", "-S", f"127.0.0.1:{port}", "-t", self._code]
         log = scratch / "mediawiki.log"
         with running(command, log, env=self._environment) as process, client_for(port) as client:
@@ -115,7 +131,7 @@ class MediaWiki(App):
             yield
 
     def begin(self, day):
-        self._write({"Main Page": _front_page(day)})
+        self._write({"Main Page": _front_page(day, self._further_sections)})
 
     def habits(self, day):
         news = (_section("News"), _article("Execution model"), Passage("Execution model"))
@@ -133,3 +149,20 @@ class MediaWiki(App):
             Goal("another article in the index", (_INDEX, _article("Slicings"), Passage("Slicings"))),
             Goal("a new article's section", (_article("Comparisons"), _section("Identity comparisons"))),
         ]
+
+    def extend(self):
+        self._further_sections = {"Community": f"Read the [[{_BULLETINS.text}]], or ask at [[{_TALK.text}]]."}
+        self._write({title: paragraph(title) for _, title in bulletins(0)})
+
+    def publish(self, day):
+        titles = [title for _, title in bulletins(day)]
+        self._write({titles[0]: paragraph(titles[0]), _BULLETINS.text: _bullets(titles)})
+        newest = replace(_article(titles[0]), newest_of=("Bulletins", "Bulletin"))
+        return Goal("newest bulletin", (_BULLETINS, newest, Passage(titles[0])))
+
+    def long_pages(self):
+        return [(_article(title),) for title in _LONG]
+
+    def comment(self, text):
+        self._talk.append(f"* {text}")
+        self._write({_TALK.text: "\n".join(self._talk)})

@@ -54,7 +54,7 @@ def _books_on(page):
 
 
 def _description(book):
-    return _category("Hacking", _HACKING), book, Passage("Product Description", "h2")
+    return _category("Hacking", _HACKING), book, Passage("Product Description", "h2", is_section=True)
 
 
 class Oscar(App):
@@ -120,7 +120,8 @@ class Oscar(App):
 
     def habits(self, day):
         number = str(100_005 + day)
-        newest = Link(number, f"/en-gb/accounts/orders/{number}/", names=(f"Order {number}", "Latest order"))
+        lists = ("Order History", "Orders", "Order")
+        newest = Link(number, f"/en-gb/accounts/orders/{number}/", names=(f"Order {number}",), newest_of=lists)
         second = Link("next", f"{_ESSENTIAL}?page=2", names=("Essential programming, page 2",))
         essential = _category("Essential programming", _ESSENTIAL)
         return [

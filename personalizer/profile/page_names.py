@@ -16,8 +16,8 @@ _WORD = re.compile(r"\w+")
 _TITLE_SEPARATOR = re.compile(r"\s+(?:[|·•—–»«›‹>/-]|::)\s+|[|｜]")
 # Words that say nothing of where a link leads, on any site.
 _EMPTY_WORDS = frozenset(
-    "a an and at back by click continue details for from go here in index is link more next of on or previous "
-    "read reading see the this to untitled view welcome with".split()
+    "a an and at back by click continue details for from go here in index info is learn link logo more next of on or "
+    "previous read reading see the this to untitled view welcome with".split()
 )
 
 

@@ -25,6 +25,18 @@ _FILE_TYPE = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|cgi|do|md|txt)$", re
 _IDENTIFIER = re.compile(r"(?=.*\d.*\d)[0-9a-z]{10,}|\d{7,}", re.IGNORECASE)
 # A shop or a forum adds its record's number to a name: `hacking_7`, `48213-night-buses`.
 _RECORD_NUMBER = re.compile(r"(?<=[a-z])_\d+$|^(?!(?:19|20)\d\d\b)\d{3,}[_-](?=[^\W\d]{3})|(?<=[a-z])[.-]\d{5,}$")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+# An address has no capitals. A few letters without a vowel are an abbreviation, and so are these.
+_ABBREVIATION = re.compile(
+    r"\b(?!(?:mrs?|ms|dr|st|nd|rd|th|vs)\b)(?:[b-df-hj-np-tv-xz]{2,5}|ai|api|eu|faq|id|io|ip|json|seo|uk|ui|url|usa)\b"
+)
+# A folder is named for all its records. One of them is an "Issue 14", but not a "New 14" or a "Statu 14".
+_PLURAL = re.compile(r"(?<!new)(?<!serie)(?<!specie)(?<![siu])s$", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"(?:(?:(?:learn|read|find out) (?:more )?about|(?:go|back|return) to(?= (?-i:[A-Z]))|(?:previous|next) page:?) )",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _LANGUAGE = re.compile(r"[a-z]{2}[_-][a-z]{2}|en", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"[/?&]page[=/]([2-9]|[1-9]\d{1,2})(?:[/&]|$)")
@@ -72,7 +84,12 @@ def _names(profile: Profile, page: str) -> tuple[list[str], SharedWords]:
     host = "".join(words_of(host_of(page)))
     parts = [part for part in known.title_parts if has_words(part) and not _is_sites_name(part, host, shared)]
     parts = parts or known.title_parts
-    offered = [(known.heading, _HEADING), (parts[0], _TITLE), *((anchor, _LINK) for anchor in known.anchors)]
+    title = _from_its_own_name(parts[0], page, host)
+    anchors = [_without_lead_in(anchor) for anchor in known.anchors]
+    heading = title if _is_badged(known.heading, title, anchors) else _from_its_own_name(known.heading, page, host)
+    offered = [(heading, _HEADING), (title, _TITLE), *((anchor, _LINK) for anchor in anchors)]
+    # What was left out may yet tell the page from a namesake.
+    whole = [name for name in (known.heading, parts[0]) if name not in (heading, title)]
     offered += [*((part, _REST_OF_TITLE) for part in parts[1:]), (address, _ADDRESS)]
     said = [(text, trust, set(words_of(text))) for raw, trust in offered if (text := _trimmed(raw, shared))]
     sources = Counter(word for _, _, words in said for word in words)
@@ -84,12 +101,38 @@ def _names(profile: Profile, page: str) -> tuple[list[str], SharedWords]:
             return 0.0
         telling = max((shared.information(word) * (1 + 0.2 * (sources[word] > 1)) for word in words), default=0)
         # What both heading and title say is the page's name, however many views of the page share it.
-        telling = max(telling, _AGREED) if text == known.heading == parts[0] else telling
+        telling = max(telling, _AGREED) if text == heading == title else telling
         # A link in the middle of a sentence was not written as a name.
         is_poor = _is_sites_name(text, host, shared) or (trust == _LINK and text[0].islower() and " " in text)
         return trust * (telling + 0.01) * (0.45 if is_poor else 1) * (0.9 if len(text) > LONGEST_LABEL else 1)
 
-    return [text for text, _, _ in sorted(said, key=merit, reverse=True)] + folders, shared
+    return [text for text, _, _ in sorted(said, key=merit, reverse=True)] + [*map(visible, whole), *folders], shared
+
+
+def _from_its_own_name(text: str, page: str, host: str) -> str:
+    """Little of a label shows, so it does not start with its site's name, or with the folders that it lies in."""
+    first = text.partition(" ")[0]
+    *folders, name = first.removesuffix(":").split("/")
+    steps = unquote(page).partition("?")[0].rstrip("/").split("/")
+    if folders and first[0].islower() and name == steps[-1] and set(folders) <= set(steps) and has_words(name):
+        return name
+    start, _, rest = text.partition(": ")
+    is_site = len(joined := "".join(words_of(start))) > 3 and host.startswith(joined)
+    return rest if is_site and says_something(rest) else text
+
+
+def _without_lead_in(anchor: str) -> str:
+    found = _LEAD_IN.match(anchor)
+    rest = anchor[found.end() :] if found else ""
+    return rest[0].upper() + rest[1:] if says_something(rest) else anchor
+
+
+def _is_badged(heading: str, title: str, anchors: list[str]) -> bool:
+    """Whether a heading is the title with a word or two after it, such as "beta", that are no part of the name."""
+    extra = heading.removeprefix(f"{title} ").split() if heading.startswith(f"{title} ") else []
+    if not 0 < len(extra) <= 2 or not says_something(title):
+        return False
+    return title in anchors or (extra[0].islower() and len(title.split()) > 1 and title.split()[-1][0].isupper())
 
 
 def _is_sites_name(text: str, host: str, shared: SharedWords) -> bool:
@@ -150,14 +193,26 @@ def _address_names(page: str) -> tuple[str, ...]:
     names = [name for step in reversed(steps) if (name := _in_words(_FILE_TYPE.sub("", step)))]
     # A number, a letter or "view" means little without its folder: "Item 42".
     while len(names) > 1 and not says_something(names[0]):
-        names[:2] = [f"{names[1]} {names[0]}"]
+        names[:2] = [
+            f"{_singular(names[1]) if names[0].isdigit() and not _YEAR.fullmatch(names[0]) else names[1]} {names[0]}"
+        ]
     values = [_in_words(value) for _, value in parse_qsl(query)]
     first = " ".join(filter(None, [*names[:1], *values])) or ("Page" if steps else "Home")
     first = first if has_words(first) else f"Page {first}"
     return *(name[0].upper() + name[1:] for name in (first, *names[1:])), visible(host)
 
 
+def _singular(folder: str) -> str:
+    name = _PLURAL.sub("", folder)
+    if name == folder:
+        return folder
+    return re.sub(r"(?<=[rlt])ie$", "y", re.sub(r"(?<=ss|ch|sh|.x)e$", "", name))
+
+
 def _in_words(step: str) -> str:
-    words = re.split(r"[\s_+-]+", _RECORD_NUMBER.sub("", visible(unquote(step))))
+    words = re.split(r"[\s_+-]+", _RECORD_NUMBER.sub("", _UUID.sub("", visible(unquote(step)))))
     name = _CAMEL.sub(" ", " ".join(word for word in words if word and not _IDENTIFIER.fullmatch(word)))
-    return name if words_of(name) and name.lower() not in ("index", "default") else ""
+    if not words_of(name) or name.lower() in ("index", "default"):
+        return ""
+    # A file's name is spelled as it is.
+    return name if "." in name else _ABBREVIATION.sub(lambda found: found[0].upper(), name)

@@ -67,6 +67,29 @@ def test_words_beat_numbers_signs_and_codes(names, text):
     assert texts(known({"/accounts/orders/": names}), "/accounts/orders/") == [text]
 
 
+@pytest.mark.parametrize(
+    ("path", "names", "text"),
+    [
+        ("/ann/kiln/src/main/docs/usage.md", ("kiln/docs/usage.md at main - kiln - Forge", ""), "usage.md"),
+        ("/wiki/TCP/IP", ("TCP/IP - Wiki", "TCP/IP"), "TCP/IP"),
+        ("/guide/offline", ("Offline Mode | Kiln", "Offline Mode experimental"), "Offline Mode"),
+        ("/guide/sync", ("Sync | Kiln", "Sync Beta", "Sync"), "Sync"),
+        ("/p/3", ("Orders | Shop", "Orders on hold"), "Orders on hold"),
+        ("/p/4", ("Site.example: Garden chairs", ""), "Garden chairs"),
+        ("/p/5", ("", "", "Learn more about night buses"), "Night buses"),
+        ("/laws/harbour-dues", ("", "", "More info"), "Harbour dues"),
+    ],
+)
+def test_a_label_is_the_pages_own_name_and_no_more(path, names, text):
+    assert texts(known({path: names}), path) == [text]
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders():
+    pages = {f"/kiln/{folder}/notes.md": (f"kiln/{folder}/notes.md at main", "") for folder in ("docs", "tests")}
+    first, second = texts(known(pages), *pages)
+    assert "docs" in first[:14] and "tests" in second[:14]
+
+
 def test_views_of_one_page_keep_its_name():
     views = {f"/log?days={n}": ("Recent changes | Wiki", "Recent changes", "Show" * (n == 7)) for n in (1, 3, 7)}
     others = {f"/{name}": (f"{name} | Wiki", name) for name in ("Tides", "Ferries")}
@@ -86,7 +109,15 @@ def test_pages_of_one_name_are_told_apart():
         ("/wiki/Fr%C3%A9d%C3%A9ric_Chopin", "Frédéric Chopin"),
         ("/shuttle/countdown/index.html", "Countdown"),
         ("/news/rain-ahead-3f9c81d2aa07.html", "Rain ahead"),
-        ("/orders/42/", "Orders 42"),
+        ("/orders/42/", "Order 42"),
+        ("/stories/7", "Story 7"),
+        ("/addresses/7", "Address 7"),
+        ("/news/7", "News 7"),
+        ("/status/7", "Status 7"),
+        ("/reports/2024", "Reports 2024"),
+        ("/#/reference/runtime-api", "Runtime API"),
+        ("/guide/css-basics", "CSS basics"),
+        ("/bids/detail?key=0e155453-ee60-4712-ac46-20b091d6eabe", "Detail"),
         ("/en-gb/", "Home"),
         ("/en-gb/accounts/order-history/", "Order history"),
         ("/account/savedAddresses.aspx", "Saved Addresses"),

@@ -3,7 +3,6 @@
 A choice is in the store before `choose` returns, and all that is shown is read back from there.
 """
 
-import heapq
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -18,19 +17,15 @@ from personalizer.core.page_view import Client
 from personalizer.core.plan import Edit, Plan
 from personalizer.history import schema
 from personalizer.history.records import Choice, OriginalAsked, uid_of
+from personalizer.learning.landings import ForScript, located
 from personalizer.learning.recent import Shown
 from personalizer.learning.recorder import UNNAMED
 from personalizer.personalize import personalize
-from personalizer.planning.extrinsic_utility import may_offer
+from personalizer.planning.sheet_lists import pinned_pages, sections, usual_pages
 from personalizer.profile import choices
 from personalizer.profile.choices import ChosenBlock, Kind
-from personalizer.profile.shortcut_labels import shortcut_labels, url_of
+from personalizer.profile.receptions import Fate, reception
 from personalizer.serve import Browsing
-from visitor_models.navigation.choice import LEAST_VISITS
-
-USUAL_PAGES = 6
-# Of the pages that are ranked highest, some cannot be offered.
-_CANDIDATES = 50
 
 # The choices that each deed stores about a block, and the deeds that it overturns.
 _STORED = {
@@ -57,7 +52,14 @@ _BY_CHOICE = {
     Deed.RAISE: "You chose to raise it.",
     Deed.LEAVE: "You chose to leave it in its place.",
 }
-_DONE = {"fold": "Folded", "move": "Moved up", "jump": "Jump link", "shortcut": "Shortcut"}
+_DONE = {
+    "fold": "Folded",
+    "move": "Moved up",
+    "jump": "Jump link",
+    "shortcut": "Shortcut",
+    "continue": "Offered",
+    "new": "Offered",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +81,33 @@ class Dock:
         self._shown: Shown | None = recent.of_view(self._visitor, checked.view) or recent.get(client, url)
         self._plan = self._shown.plan if self._shown else self._profile.plans.get(self._page, Plan())
         self._blocks = {block.key: block for block in self._shown.outline.blocks[1:]} if self._shown else {}
+        self._client, self._barred = client, self._shown.outline.barred if self._shown else frozenset()
         self._template = self._shown.outline.template if self._shown else ""
 
     def offers(self) -> list[Link]:
         """For the row, best first."""
+        return [*map(_link, self._offered())]
+
+    def _offered(self) -> list[Edit]:
         refused = self._profile.choices.refused_pages()
         edits = [] if self._profile.is_switched_off(time.time()) else self._plan.of("shortcut")
-        best_first = sorted(edits, key=lambda edit: -edit.gain)
-        return [Link(edit.kind, edit.label, edit.url) for edit in best_first if page_key(edit.url) not in refused]
+        return sorted((edit for edit in edits if edit.subject not in refused), key=lambda edit: -edit.gain)
+
+    def take(self, text: str, url: str) -> ForScript | None:
+        """An offer with a landing was tapped. Returns the landing if it is on this page, and else issues its ticket."""
+        profile, shown = self._profile, self._shown
+        offered = (*self._offered(), *usual_pages(profile, self._page, self._barred))
+        edit = next((edit for edit in offered if (edit.label, edit.url) == (text, url)), None)
+        if edit is None or edit.landing is None:
+            return None
+        if page_key(url) != self._page:
+            self._browsing.landings.issue(self._client, url, edit.landing)
+            return None
+        if self._ticket.is_kept:
+            self._browsing.writer.put(
+                reception(self._visitor, url, time.time(), self._ticket.view, Fate.USED, edit.kind)
+            )
+        return located(edit.landing, shown, profile, is_personal=True) if shown else None
 
     def sheet(self, edited: Collection[str], pointed: Collection[str]) -> Sheet:
         """`edited` are the keys of the blocks whose edits are in force, and `pointed` of those around a tap."""
@@ -95,8 +116,9 @@ class Dock:
         return Sheet(
             site=self._site,
             offers=self.offers(),
-            pins=self._pins(),
-            usual=self._usual(),
+            pins=[*map(_link, pinned_pages(self._profile))],
+            usual=[*map(_link, usual_pages(self._profile, self._page, self._barred))],
+            sections=self._sections(),
             changes=[*self._shortcut_changes(), *self._block_changes(edited), *self._other_changes()],
             why_unchanged="the edits did not suit its layout, or you have opened them" if self._plan else why,
             part=self._part(pointed),
@@ -132,8 +154,8 @@ class Dock:
                 # A known page is named from the history, by its most telling words.
                 is_known = self._page in self._profile.navigation.pages
                 return choices.pin(visitor, self._url, shorten(outline.title) if outline and not is_known else "")
-            case Deed.NO_SHORTCUT if edit := {page_key(e.url): e for e in self._plan.of("shortcut")}.get(subject):
-                return choices.refuse_shortcut(visitor, edit.url, edit.label)
+            case Deed.NO_SHORTCUT if edit := {e.subject: e for e in self._plan.of("shortcut")}.get(subject):
+                return choices.refuse_shortcut(visitor, edit.url, edit.label, edit.role)
             case Deed.PORTAL if self._ticket.is_kept:
                 name = self._chosen_block(self._named(subject)).label
                 return Choice(visitor, self._site, now, Kind.PORTAL, self._on_portal(subject), self._url, name, True)
@@ -216,36 +238,15 @@ class Dock:
     def _on_portal(self, key: str) -> str:
         return f"{key} {self._page}"
 
-    def _pins(self) -> list[Link]:
-        """Latest first."""
-        pins = dict(reversed(self._profile.choices.pins().items()))
-        unnamed = [page for page, pin in pins.items() if not pin.label]
-        labels = dict(zip(unnamed, shortcut_labels(self._profile, unnamed), strict=True))
-        return [Link("shortcut", pin.label or labels[page], pin.url) for page, pin in pins.items()]
-
-    def _usual(self) -> list[Link]:
-        """The pages that are opened most, and above all those at which trails end."""
-        profile, habits = self._profile, self._profile.navigation.habits
-        barred = self._shown.outline.barred if self._shown else frozenset()
-        if barred is None:
-            return []
-        left_out = {self._page, *barred, *profile.choices.pins(), *profile.choices.refused_pages()}
-        ranked = heapq.nlargest(
-            _CANDIDATES, habits.numbers.items(), lambda p: habits.seen[p[1]] + 2 * habits.ended[p[1]]
-        )
-        pages = [
-            page
-            for page, _ in ranked
-            if page not in left_out and habits.visits(page) >= LEAST_VISITS and may_offer(profile, page)
-        ][:USUAL_PAGES]
-        named = zip(pages, shortcut_labels(profile, pages), strict=True)
-        return [Link("shortcut", text, url_of(profile, page) or "") for page, text in named]
+    def _sections(self) -> list[Link]:
+        """Only the blocks of a page that is remembered are all marked."""
+        jumps = sections(self._shown.outline) if self._shown and self._ticket.is_kept else []
+        return [Link("jump", jump.label, f"{self._url.partition('#')[0]}#", key=jump.block) for jump in jumps]
 
     def _shortcut_changes(self) -> Iterable[Change]:
         refused = self._profile.choices.refused_pages()
         for edit in self._plan.of("shortcut"):
-            page = page_key(edit.url)
-            yield Change(edit.label, _why(edit), Deed.NO_SHORTCUT, page, page in refused)
+            yield Change(edit.label, _why(edit), Deed.NO_SHORTCUT, edit.subject, edit.subject in refused)
 
     def _block_changes(self, edited: Collection[str]) -> Iterable[Change]:
         """A block that the visitor has chosen for is listed under that choice, so that it can be undone here."""
@@ -272,9 +273,13 @@ def prefetched(browsing: Browsing, visitor: str, view: int) -> list[str]:
     return [edit.url for edit in shown.plan.of("prefetch")] if shown else []
 
 
+def _link(edit: Edit) -> Link:
+    return Link(edit.role, edit.label, edit.url, edit.landing is not None)
+
+
 def _can_fold(block: Block) -> bool:
     return block.can_fold and not block.guarded
 
 
 def _why(edit: Edit) -> str:
-    return f"{_DONE[edit.kind]}: {edit.reason}."
+    return f"{_DONE[edit.kind if edit.role == 'shortcut' else edit.role]}: {edit.reason}."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from personalizer.core.addresses import page_key
 from personalizer.core.errors import UneditableError
+from personalizer.core.items import Item
 from personalizer.core.labels import told_apart
 from personalizer.core.outline import Outline
 from personalizer.core.plan import Edit, Plan
@@ -14,6 +15,8 @@ from personalizer.page.identity import recognise
 from personalizer.page.reader import Page, read_page
 from personalizer.page.source import Source
 from personalizer.planning.errand import errand_note, errand_on
+from personalizer.planning.extrinsic_utility import forecast
+from personalizer.planning.fresh_goals import continue_goals, newest_goals, news_goals
 from personalizer.planning.highlights import highlights
 from personalizer.planning.overrides import overrides_for
 from personalizer.planning.planner import orders, pose_problem
@@ -54,18 +57,27 @@ def personalize(
     settings: Settings,
     *,
     trail: Sequence[str] = (),
+    new: Sequence[Item] = (),
     cut: bool = False,
     now: float | None = None,
     budget_ms: float | None = None,
     clock: Callable[[], float] = time.perf_counter,
 ) -> Outcome:
-    """Searches from the page's last plan. `trail` is the way so far, if it is known, ending with this page."""
+    """Searches from the page's last plan. `trail` is the way so far, if it is known, ending with this page.
+
+    `new` are the page's items that the visitor has not been shown before.
+    """
     key, now = page_key(outline.url), now or time.time()
     if profile.is_switched_off(now) or profile.choices.backs_off(now):
         raise UneditableError("you have paused Proteus, switched it off here, or keep asking for the original")
     errand = errand_on(outline, profile, settings, now)
     overrides = overrides_for(outline, profile.choices, errand)
-    grounds = pose_problem(outline, profile, overrides, trail or [key], settings, cut, now)
+    routes = forecast(profile, trail or [key])
+    # A landing needs our script.
+    if not cut:
+        routes, newest = newest_goals(profile, routes, key)
+        overrides.goals |= newest | continue_goals(outline, profile, now) | news_goals(outline, new)
+    grounds = pose_problem(outline, profile, overrides, routes, settings, cut, now)
 
     deadline = clock() + (budget_ms or settings.search_budget_ms) / 1000
     operators = [operator for operator in OPERATORS if operator.name in settings.operators]

@@ -18,6 +18,7 @@ from personalizer.history.store import Store
 from personalizer.history.visitors import installation_secret
 from personalizer.history.writer import FLUSH_SECONDS
 from personalizer.learning.inbox import Inbox
+from personalizer.learning.landings import Landings
 from personalizer.learning.recent import Shown
 from personalizer.learning.recorder import Recorder
 from personalizer.learning.tickets import Ticket, Tickets
@@ -71,6 +72,7 @@ class Browsing:
         self.tickets = Tickets(installation_secret(store, "tickets"))
         self.profiles = Profiles(store, hurried=True)
         self.recorder = Recorder(store)
+        self.landings = Landings()
         # The view that was prepared for last, and its profile.
         self._prepared = 0, Profile()
         # That view, until `settle` has looked ahead from it.
@@ -114,7 +116,7 @@ class Browsing:
             self.recorder.record_later(arrival, profile, shown, exits)
         if cut or view.original is not None:
             return _without_script(view, page, shown.plan, policies)
-        return self._with_script(arrival, page, shown.plan, exits)
+        return self._with_script(arrival, page, shown.plan, exits, self.landing(arrival, shown, profile))
 
     def read_streamed(self, view: PageView, data: bytes, charset: str) -> None:
         """Learns from a page that the browser has already, as `serve` would have. Its end may be missing."""
@@ -147,8 +149,17 @@ class Browsing:
         if profile.choices.backs_off(view.time):
             shown.why_unchanged = "you keep asking for the original here"
         elif view.client.phone and view.original is None:
-            shown.plan = personalize(outline, profile, self.settings, trail=arrival.way, cut=cut, now=view.time).plan
+            new = profile.editions.new_on(outline, view, self.recorder.key)
+            found = personalize(outline, profile, self.settings, trail=arrival.way, new=new, cut=cut, now=view.time)
+            shown.plan = found.plan
         return shown
+
+    def landing(self, arrival: Arrival, shown: Shown, profile: Profile) -> dict[str, object]:
+        """What the script's data gains if a tap has asked to land on this page."""
+        view = arrival.view
+        landing = self.landings.redeem(view.client, shown, profile, arrival.verdict.personal) if view.counts else None
+        shown.has_edition = "follow" in (landing or ())
+        return {"landing": landing} if landing else {}
 
     def compare(self, visitor: str, url: str, data: bytes, charset: str | None) -> Comparison:
         """What the visitor's phone would get. Nothing is recorded."""
@@ -162,12 +173,14 @@ class Browsing:
         is_current = uid == view.uid and time.time() - view.time < FLUSH_SECONDS
         return prepared if is_current else self.profiles.get(view.client.visitor, site_of(view.url))
 
-    def _with_script(self, arrival: Arrival, page: Page, plan: Plan, exits: Exits) -> Served:
+    def _with_script(
+        self, arrival: Arrival, page: Page, plan: Plan, exits: Exits, landing: dict[str, object]
+    ) -> Served:
         view = arrival.view
         script = self._script_for(view)
         origin, is_kept = self.scripts.origin(view.url), arrival.url is not None
         data = self.script_data(view, page.outline.url, page.outline.blocks[0].running, is_kept)
-        data["chars"] = len(page.outline.blocks[0].text)
+        data |= {"chars": len(page.outline.blocks[0].text), **landing}
         return Served(
             render_fold(page, plan, script, origin, data, sensed=is_kept),
             partial(policy.allow, script_hash=script.hash, origin=origin),

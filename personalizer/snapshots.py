@@ -74,10 +74,11 @@ class Snapshots:
         # The script posts no snapshot while a password or card field shows.
         shown.is_snapshot, shown.may_ask_for_secrets = True, False
         shown.is_personal = before is None or before.is_personal or _was_shell(before, shown)
+        landing = browsing.landing(arrival, shown, profile)
         browsing.recorder.record_snapshot(arrival, profile, shown, exits)
 
         data = browsing.script_data(view, view.url, page.outline.blocks[0].running, arrival.url is not None)
-        return Planned(data | numbered_plan(page, shown.plan), bool(shown.plan))
+        return Planned(data | landing | numbered_plan(page, shown.plan), bool(shown.plan))
 
 
 def _was_shell(before: Shown, shown: Shown) -> bool:

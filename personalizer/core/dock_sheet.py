@@ -29,6 +29,10 @@ class Link(NamedTuple):
     kind: str
     label: str
     href: str
+    # Whether a tap has to be told to the proxy, which knows where on its page it ends.
+    lands: bool = False
+    # The block that a jump link leads to.
+    key: str = ""
 
 
 class Change(NamedTuple):
@@ -70,6 +74,7 @@ class Sheet:
     offers: list[Link]
     pins: list[Link]
     usual: list[Link]
+    sections: list[Link]
     changes: list[Change]
     why_unchanged: str
     part: Part | None

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 import msgspec
 
-# These hold for one copy of a page only, and are not stored.
-_PASSING = ("highlight", "prefetch")
+from personalizer.core.addresses import page_key
+from personalizer.core.landing import Landing
 
 
 class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -27,6 +27,21 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     beside: bool = False
     # A highlighted link's place among the page's links.
     link: int = 0
+    # A shortcut's `data-proteus-ui`: it may also be `continue` or `new`.
+    role: str = "shortcut"
+    landing: Landing | None = None
+    # Of a jump link: the visitor nearly always starts at this block, so shortcuts to the page land there.
+    is_usual_start: bool = False
+
+    @property
+    def is_lasting(self) -> bool:
+        """The others hold for one copy of a page only, and are not stored."""
+        return self.kind not in ("highlight", "prefetch") and self.role == "shortcut"
+
+    @property
+    def subject(self) -> str:
+        """What refusing a shortcut refuses: its page, or else all offers of its role on the site."""
+        return page_key(self.url) if self.role == "shortcut" else self.role
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -43,11 +58,12 @@ class Plan(msgspec.Struct, frozen=True):
 
     def effect(self) -> object:
         """What the plan does, without why: equal for two plans that are stored alike but for their words."""
-        lasting = (edit for edit in self.edits if edit.kind not in _PASSING)
-        return {(edit.kind, edit.block, edit.before, edit.url, edit.beside) for edit in lasting}, bool(self.note)
+        lasting = (edit for edit in self.edits if edit.is_lasting)
+        effects = {(e.kind, e.block, e.before, e.url, e.beside, e.landing, e.is_usual_start) for e in lasting}
+        return effects, bool(self.note)
 
     def to_json(self) -> dict[str, Any]:
-        edits = [msgspec.to_builtins(edit) for edit in self.edits if edit.kind not in _PASSING]
+        edits = [msgspec.to_builtins(edit) for edit in self.edits if edit.is_lasting]
         return {"edits": edits, "note": self.note}
 
     @classmethod

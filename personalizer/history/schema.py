@@ -209,6 +209,22 @@ observations = _events(
 # What became of our edits on each page view. See `profile.receptions`.
 receptions = _events("receptions", *(required(name, String) for name in ("url", "fate", "kind", "block")))
 
+# Each link that was followed from a list. `target` is its URL, or a keyed hash of one that is not remembered.
+links_taken = _events(
+    "links_taken",
+    required("url", String),
+    required("target", String),
+    required("places", JSON),
+    required("heading", String),
+    required("is_personal", Boolean),
+)
+
+# Keyed hashes of the items that each list or thread has shown. See `profile.editions`.
+editions = _by_page("editions", required("view", BigInteger), required("marks", String), required("fresh", Integer))
+
+# Where the visitor stopped reading each long page. `paragraph` is null once they have finished.
+stops = _by_page("stops", required("phone", Boolean), Column("paragraph", JSON(none_as_null=True)))
+
 plans = _by_page("plans", required("plan", JSON))
 
 # What training has fitted. It can all be fitted again from the other tables.

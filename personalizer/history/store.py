@@ -19,7 +19,7 @@ from personalizer.history.inserting import insert_records
 from personalizer.history.records import Record, new_uid
 from personalizer.history.replaced import drop_orphans, keep_replaced, restore
 
-REVISION = "0005"
+REVISION = "0006"
 # PostgreSQL's class of errors for a value that is too large, such as a key that no index can hold.
 _PAST_A_LIMIT = "54"
 _FORGETTINGS = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from personalizer.core.addresses import page_key, site_of
 from personalizer.core.labels import shorten
-from personalizer.core.outline import Block
+from personalizer.core.outline import Block, Link
 from personalizer.core.page_view import Client
 from personalizer.history.records import Observation
 from personalizer.learning.block_reading import is_picture
@@ -21,6 +21,7 @@ class Click(NamedTuple):
     anchor: str | None = None
     block: Block | None = None
     skipped: tuple[str, ...] | None = None
+    link: Link | None = None
 
 
 def shortcut_taken(shown: Shown, url: str) -> Click | None:
@@ -37,7 +38,7 @@ def trace_click(shown: Shown, url: str) -> Click | None:
     if position is None:
         return None
     block, link = links[position]
-    return Click(shorten(link.name or link.text) or None, block)
+    return Click(shorten(link.name or link.text) or None, block, link=link)
 
 
 def wanted_by_click(shown: Shown, block: Block) -> dict[str, float]:

@@ -154,8 +154,12 @@ class Inbox:
         if standing.takes_totals:
             self._put(reporting, reporting.of_layout())
         if standing.takes_totals and is_latest and report.measurements:
+            view = PageView(client, report.url, now, ticket.view)
             if reporting.shown and reporting.shown.may_ask_for_secrets:
-                self._recorder.record_cleared(PageView(client, report.url, now, ticket.view), profile, reporting.shown)
+                self._recorder.record_cleared(view, profile, reporting.shown)
+            # A reload is no visit, but its items have been shown.
+            if reporting.shown and page_key(report.url) in profile.navigation.pages:
+                self._recorder.record_edition(view, reporting.shown, profile)
             self._put(reporting, reporting.of_measurements(report.measurements))
             if report.measurements.left_by:
                 self._departures[client.visitor, client.phone, report.url] = report, ticket, now

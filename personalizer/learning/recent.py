@@ -29,6 +29,8 @@ class Shown:
     # What to tell the visitor if the plan is empty.
     why_unchanged: str = "no edit would save a tap or any scrolling"
     is_snapshot: bool = False
+    # Whether its items have been recorded as seen, or are not to be: the browser only passes through.
+    has_edition: bool = False
 
     @property
     def keeps_no_words(self) -> bool:

@@ -10,6 +10,7 @@ from msgspec import structs
 from personalizer.core.acting import words_in
 from personalizer.core.addresses import page_key, site_of
 from personalizer.core.errors import StoreError
+from personalizer.core.labels import label
 from personalizer.core.outline import Outline
 from personalizer.core.page_view import Client, PageView
 from personalizer.core.plan import Plan
@@ -21,12 +22,14 @@ from personalizer.history.records import KeptPlan, OriginalAsked, PageSummary, P
 from personalizer.history.store import Store
 from personalizer.history.visitors import installation_secret
 from personalizer.history.writer import FLUSH_SECONDS, Writer
-from personalizer.learning.block_evidence import observation, opened, wanted_by_click
+from personalizer.learning.block_evidence import Click, observation, opened, trace_click, wanted_by_click
 from personalizer.learning.recent import Shown
 from personalizer.learning.walks import Arrival, Walks
 from personalizer.page.exits import Exits
+from personalizer.page.places import places_of
 from personalizer.planning.errand import holds_an_order, shop_records
 from personalizer.profile.conduct import Answered, what_it_did
+from personalizer.profile.newest import LinkTaken
 from personalizer.profile.profile import Profile
 from personalizer.profile.receptions import PRICED_AS, Fate, reception
 from personalizer.profile.sightings import KEY_NAME
@@ -44,7 +47,9 @@ class Recorder:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.writer = Writer(store)
-        self.walks = Walks(installation_secret(store, KEY_NAME))
+        # For all keyed hashes.
+        self.key = installation_secret(store, KEY_NAME)
+        self.walks = Walks(self.key)
         self._forgot: dict[str, float] = {}
         self._unsettled: list[tuple[Arrival, Profile, Shown | None, Exits]] = []
         # By id. All that a page view stores has its time.
@@ -81,6 +86,8 @@ class Recorder:
             for record in shopping:
                 self.writer.put(record)
         if arrival.url is None:
+            if arrival.counts and (came_from := self.walks.recent.get(view.client, view.referrer)):
+                self._record_link(view, came_from, trace_click(came_from, view.url) or Click(), None)
             if shown:
                 shown.is_personal |= arrival.verdict.personal
                 self.walks.recent.put(view.client, shown)
@@ -193,12 +200,34 @@ class Recorder:
             self.writer.put(
                 observation(client, came_from.outline.url, came_from, wanted, view.time, view.uid, came_from.view)
             )
+        if came_from:
+            self._record_link(view, came_from, click, url)
         if click.skipped is not None:
             self.writer.put(reception(client.visitor, url, view.time, view.uid, Fate.USED, "shortcut"))
         if click.skipped:
             self.writer.put(Saving(*own, taps=len(click.skipped), screens=0.0))
 
+    def _record_link(self, view: PageView, came_from: Shown, click: Click, url: str | None) -> None:
+        """The place of a link of a remembered page. `url` is None if the page that it led to is not remembered."""
+        verdict = self.walks.approaches.verdict_on(view.client, came_from.outline.url)
+        if not (click.block and click.link and verdict and verdict.url):
+            return
+        outline = came_from.outline
+        if places := places_of(outline, click.block, click.link):
+            sections = [block for block in outline.holders(click.block) if block.key == places[0].section]
+            heading = label(outline, sections[0]) if sections and not came_from.keeps_no_words else ""
+            target = url or self.walks.sighting(view, page_key(view.url)).digest
+            own = (view.client.visitor, site_of(verdict.url), view.time, view.uid, verdict.url)
+            self.writer.put(LinkTaken(*own, target, [*map(structs.astuple, places)], heading, verdict.personal))
+
+    def record_edition(self, view: PageView, shown: Shown, profile: Profile) -> None:
+        """The visitor has been shown the page's items."""
+        if not shown.has_edition and (edition := profile.editions.edition(shown.outline, view, self.key)):
+            self.writer.put(edition)
+        shown.has_edition = True
+
     def _record_page(self, view: PageView, shown: Shown, profile: Profile) -> None:
+        self.record_edition(view, shown, profile)
         outline = shown.outline
         own = (view.client.visitor, site_of(outline.url), view.time, page_key(outline.url), outline.url)
         title, heading, is_content = outline.title, outline.heading, outline.blocks[0].running

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from personalizer.core.addresses import page_key, site_of
 from personalizer.core.labels import label
@@ -17,9 +17,12 @@ from personalizer.learning.reports import Event, Measurements, Opened, PutBack, 
 from personalizer.learning.tickets import Ticket
 from personalizer.profile.profile import Profile
 from personalizer.profile.receptions import Fate, Reception, reception
+from personalizer.profile.stops import Stopped
 from visitor_models.interest.block_use import USED, Evidence
 
 LABELS_KEPT = 3
+# A page that is scrolled through faster than this was not being read.
+LEAST_READING_SECONDS = 2
 LARGEST_VIEWPORT = 4000
 
 
@@ -101,11 +104,23 @@ class Reporting:
         if wanted:
             uid = uid_of(look, "read")
             yield observation(self.client, url, self.shown, wanted, self.began, uid, look, Evidence.READ)
+        yield from self._stop(measured)
         for move in (move for move in self._plan.of("move") if wanted.get(move.block, 0.0) >= USED):
             yield self._reception(Fate.USED, move.kind, move.block)
         lifts = [edit.screens for edit in self._plan.edits if wanted.get(edit.block, 0.0) >= USED]
         if phone and (screens := max([round(measured.screens_spared, 2), *lifts])):
             yield Saving(*self._history, self.began, uid_of(look, "screens"), url, taps=0, screens=min(screens, 100))
+
+    def _stop(self, measured: Measurements) -> Iterator[Stopped]:
+        url = self.report.url
+        own = (*self._history, self.now, page_key(url), url, self.client.phone)
+        if (
+            measured.paragraph
+            and measured.amounts.get("active_seconds", LEAST_READING_SECONDS) >= LEAST_READING_SECONDS
+        ):
+            yield Stopped(*own, astuple(measured.paragraph))
+        elif measured.is_finished:
+            yield Stopped(*own, None)
 
     def _kept(self, totals: Mapping[str, float]) -> dict[str, float]:
         return {name: round(total, 2) for name, total in totals.items() if total and name not in self.switched_off}

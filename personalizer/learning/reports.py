@@ -115,6 +115,14 @@ class Tap(_Part):
     level: Keys
 
 
+class Paragraph(_Part):
+    """The one that is being read. proxy_addons/browser/paragraphs.js says what its fields are."""
+
+    mark: Annotated[int, Meta(ge=0, lt=2**16)]
+    nth: Count
+    share: Annotated[float, Meta(ge=0, le=1)]
+
+
 class Measurements(_Part):
     """The totals of one load of a page so far."""
 
@@ -127,6 +135,9 @@ class Measurements(_Part):
     screens_spared: Number
     # Set if the page is being left after a tap on a link.
     left_by: Tap | None = None
+    # Set once a long text has been read for more than a screen, and until its end has been seen.
+    paragraph: Paragraph | None = None
+    is_finished: bool = False
 
 
 class BlockHeight(_Part):

@@ -16,9 +16,12 @@ _SECTION_SCREENS = 3
 _LEAST_MENU_CHARS = 30
 
 
+def is_link_list(block: Block) -> bool:
+    return block.link_chars > LINK_HEAVY * len(block.text)
+
+
 def _in_running_text(outline: Outline, block: Block) -> bool:
-    is_link_list = block.link_chars > LINK_HEAVY * len(block.text)
-    return block.running or (outline.blocks[block.parent].running and block.parent > 0 and not is_link_list)
+    return block.running or (outline.blocks[block.parent].running and block.parent > 0 and not is_link_list(block))
 
 
 def _stays(block: Block) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from personalizer.core.acting import Effect
 from personalizer.core.address_looks import search_terms, storable_url
-from personalizer.core.addresses import host_of
+from personalizer.core.addresses import host_of, page_key
 from personalizer.core.outline import Outline
 from personalizer.page.links import LinkFinder
 from personalizer.planning.overrides import Overrides
@@ -59,18 +59,18 @@ class RoutesAhead:
 
 
 def extrinsic_utility(
-    outline: Outline, profile: Profile, way: Sequence[str], depth: int, overrides: Overrides, cut: bool = False
+    outline: Outline, profile: Profile, known: Sequence[Route], depth: int, overrides: Overrides, cut: bool = False
 ) -> RoutesAhead:
-    """`way` ends with this page. Shortcuts reach at most `depth` links ahead, but for the overrides' goals."""
-    given = {key: goal for key, goal in overrides.goals.items() if key != way[-1]}
-    # By a way unknown, a pin saves a tap wherever the page's own link to it lies.
-    extra = [Route((SOMEWHERE, key) if goal.is_pin else (key,), goal.chance) for key, goal in given.items()]
-    routes = [*forecast(profile, way), *extra]
-    places = _first_links(outline, profile, routes)
+    """`known` lead to pages of the history. Shortcuts reach at most `depth` links ahead, but for given goals."""
+    here = page_key(outline.url)
+    given = {key: goal for key, goal in overrides.goals.items() if key != here}
+    routes = [*known, *(Route((*goal.way, key), goal.chance) for key, goal in given.items())]
+    on_the_page = {key: (0, goal.depth) for key, goal in given.items() if goal.depth is not None}
+    places = _first_links(outline, profile, routes, on_the_page)
     ahead = dict.fromkeys([*given, *(key for route in routes for key in route.pages[:depth] if key != SOMEWHERE)])
     # A cut page has its shortcuts in its HTML, and a site's hosts may be in different hands.
-    allowed = [key for key in ahead if not cut or host_of(key) == host_of(way[-1])]
-    destinations = [key for key in allowed if key != way[-1] and key not in overrides.removed]
+    allowed = [key for key in ahead if not cut or host_of(key) == host_of(here)]
+    destinations = [key for key in allowed if key != here and key not in overrides.removed]
     rows = {destination: row for row, destination in enumerate(destinations)}
     taps = np.full((len(destinations), len(routes)), np.inf)
     for column, route in enumerate(routes):
@@ -79,17 +79,21 @@ def extrinsic_utility(
         for leapt, destination in enumerate(route.pages):
             if destination in rows and (leapt < depth or destination in given):
                 taps[rows[destination], column] = len(route.pages) - worth(leapt, len(route.pages))
+    for key in given.keys() & rows.keys():
+        taps[rows[key]] += given[key].taps_left
     return RoutesAhead(routes, [block for block, _ in places], [down for _, down in places], destinations, taps)
 
 
-def _first_links(outline: Outline, profile: Profile, routes: list[Route]) -> list[tuple[int, float]]:
+def _first_links(
+    outline: Outline, profile: Profile, routes: list[Route], on_the_page: dict[str, tuple[int, float]]
+) -> list[tuple[int, float]]:
     if not routes:
         return []
     holders = [(block, rank) for block in outline.blocks for rank in range(len(block.links))]
     finder = LinkFinder(outline.base, [block.links[rank].href for block, rank in holders])
     # A way that is only guessed at is not credited with any scrolling.
-    places = {SOMEWHERE: (0, 0.0)}
-    for first in {route.pages[0] for route in routes} - {SOMEWHERE}:
+    places = {SOMEWHERE: (0, 0.0)} | on_the_page
+    for first in {route.pages[0] for route in routes} - places.keys():
         places[first] = (0, UNSEEN_LINK_DEPTH)
         if (position := min(finder.find(url_of(profile, first) or f"https://{first}"), default=None)) is not None:
             block, rank = holders[position]

@@ -9,6 +9,7 @@ from personalizer.core.outline import Block, Outline
 from personalizer.planning.errand import Errand
 from personalizer.profile.choices import Choices, Kind
 from personalizer.search.operator import GivenGoal
+from visitor_models.navigation.routes import SOMEWHERE
 
 # The chance that a block is wanted if a favoured keyword heads it, and if one is somewhere in it.
 HEADED_BY_KEYWORD, HOLDS_KEYWORD = 0.6, 0.3
@@ -56,8 +57,9 @@ def overrides_for(outline: Outline, choices: Choices, errand: Errand | None) -> 
         for kind, key, value in chosen:
             if key in blocks:
                 _apply_choice(outline, overrides, kind, blocks[key], value)
+    # By a way unknown, a pin saves a tap wherever the page's own link to it lies.
     for key, pin in [*choices.pins().items()][: -_LATEST_PINS - 1 : -1]:
-        overrides.goals[key] = GivenGoal(pin.url, pin.label, PINNED, "you pinned it", is_pin=True)
+        overrides.goals[key] = GivenGoal(pin.url, pin.label, PINNED, "you pinned it", is_pin=True, way=(SOMEWHERE,))
     return overrides
 
 

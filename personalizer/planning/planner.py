@@ -20,13 +20,16 @@ from personalizer.search.operators.jump import Jump
 from personalizer.search.operators.move import Move
 from personalizer.search.problem import Costs, Destinations, Goals, Layout, Problem
 from visitor_models.navigation.choice import PLACES
+from visitor_models.navigation.routes import Route
+
+_LEAST_UNBOUND = 0.1
 
 
 def pose_problem(
     outline: Outline,
     profile: Profile,
     overrides: Overrides,
-    trail: Sequence[str],
+    routes: Sequence[Route],
     settings: Settings,
     cut: bool,
     now: float,
@@ -34,7 +37,7 @@ def pose_problem(
     blocks, here = outline.blocks, page_key(outline.url)
     tallies = [profile.block_use.tally_on(block.key, here, outline.template) for block in blocks]
     wanted = intrinsic_utility(outline, profile, tallies, overrides)
-    ahead = extrinsic_utility(outline, profile, trail, settings.shortcut_depth, overrides, cut)
+    ahead = extrinsic_utility(outline, profile, routes, settings.shortcut_depth, overrides, cut)
 
     favourites = tuple(dict.fromkeys([*overrides.raised, *constraints.favourites(outline, tallies, wanted, overrides)]))
     keys = profile.receptions.put_back(now)
@@ -53,8 +56,11 @@ def pose_problem(
     )
     # The routes come first, so that a route's number is also its goal's.
     leaves = [block.index for block in blocks if block.is_leaf]
+    # A visitor who is bound for a known page wants no list of links for its own sake.
+    unbound = max(1 - sum(route.probability for route in routes), _LEAST_UNBOUND)
+    sought = [wanted[leaf] * (unbound if constraints.is_link_list(blocks[leaf]) else 1) for leaf in leaves]
     goals = Goals(
-        weight=np.array([route.probability for route in ahead.routes] + [wanted[leaf] for leaf in leaves]),
+        weight=np.array([route.probability for route in ahead.routes] + sought),
         block=np.array(ahead.blocks + leaves),
         depth=np.array(ahead.depths + [0.0] * len(leaves)),
         taps=np.array([len(route.pages) for route in ahead.routes] + [0.0] * len(leaves)),

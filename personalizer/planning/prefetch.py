@@ -24,6 +24,9 @@ def prefetches(grounds: Grounds, edits: Sequence[Edit]) -> list[Edit]:
     best = max(chances, key=chances.__getitem__, default="")
     if not best or chances[best] < LEAST_CHANCE or outline.barred is None or best in outline.barred:
         return []
+    # The browser would show its copy, which has no landing.
+    if any(edit.landing and page_key(edit.url) == best for edit in edits):
+        return []
     url = url_of(profile, best) or ""
     # Browsers prefetch from the page's own origin with its cookies, so what they get is what a tap would.
     return (

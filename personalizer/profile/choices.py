@@ -22,6 +22,7 @@ LONGEST_KEYWORD = 40
 # After this many requests for the original within this time, a site is left as it is for as long again.
 BACK_OFF_ASKS = 3
 BACK_OFF_SECONDS = 7 * DAY
+_ROLES = {"continue": "Continuing from a desktop", "new": "What is new since last time"}
 
 
 class Kind(StrEnum):
@@ -38,7 +39,7 @@ class Kind(StrEnum):
     RAISE = "raise"
     NO_MOVE = "no move"
     NO_JUMP = "no jump"
-    # Of a page key.
+    # Of a page key. A refusal may also be of a role: see `Edit.subject`.
     NO_SHORTCUT = "no shortcut"
     PIN = "pin"
     # Of a block's key and its page's: True to have it on the portal page, False to keep it off.
@@ -202,9 +203,10 @@ def pin(visitor: str, url: str, label: str) -> Choice:
     return Choice(visitor, site_of(stored), time.time(), Kind.PIN, page_key(stored), stored, label[:200], True)
 
 
-def refuse_shortcut(visitor: str, url: str, label: str) -> Choice:
-    """The record to add. `url` is where the shortcut leads."""
-    return Choice(visitor, site_of(url), time.time(), Kind.NO_SHORTCUT, page_key(url), url, label, True)
+def refuse_shortcut(visitor: str, url: str, label: str, role: str = "shortcut") -> Choice:
+    """The record to add. `url` is where the shortcut leads. Any other role is refused on the whole site."""
+    about = (page_key(url), url, label) if role == "shortcut" else (role, "", _ROLES[role])
+    return Choice(visitor, site_of(url), time.time(), Kind.NO_SHORTCUT, *about, True)
 
 
 def always_fold(visitor: str, block: ChosenBlock) -> Choice:

@@ -6,16 +6,20 @@ from typing import Any, cast
 from cachetools import FIFOCache
 
 from personalizer.core.addresses import page_key
+from personalizer.core.landing import AtUsualStart
 from personalizer.core.plan import Plan
 from personalizer.history import schema
 from personalizer.history.feeds import Feed, Rows, keep_latest
 from personalizer.page.identity import Signature
 from personalizer.profile.choices import Choices, Kind
 from personalizer.profile.conduct import Conduct
+from personalizer.profile.editions import Editions
 from personalizer.profile.geometry import Geometry
 from personalizer.profile.navigation import Navigation
+from personalizer.profile.newest import Newest
 from personalizer.profile.receptions import Receptions
 from personalizer.profile.sightings import Sightings
+from personalizer.profile.stops import Stops
 from personalizer.profile.tastes import Tastes
 from personalizer.profile.trips import Trips
 from visitor_models.interest.block_use import BlockUse
@@ -40,6 +44,9 @@ class Profile:
         self.choices = Choices()
         self.receptions = Receptions()
         self.geometry = Geometry()
+        self.newest = Newest()
+        self.editions = Editions()
+        self.stops = Stops()
         self.block_use = BlockUse()
         # Of the blocks that the visitor has wanted, latest last.
         self.signatures: dict[str, Signature] = {}
@@ -79,6 +86,9 @@ class Profile:
             *self.choices.feeds(),
             *self.receptions.feeds(),
             *self.geometry.feeds(),
+            *self.newest.feeds(),
+            *self.editions.feeds(),
+            *self.stops.feeds(),
             Feed(schema.observations, _OBSERVED, MOST_OBSERVATIONS, self._take_observations, row_bytes=3_000),
             Feed(schema.plans, "page plan", MOST_PLANS, self._take_plans, row_bytes=1_200),
         ]
@@ -88,6 +98,10 @@ class Profile:
         yield from self.block_use.keys()
         for kind in (Kind.FOLD, Kind.RAISE, Kind.NO_MOVE, Kind.NO_JUMP, Kind.PORTAL):
             yield from (subject.partition(" ")[0] for subject in self.choices.of[kind])
+
+    def usual_start(self, page: str) -> AtUsualStart | None:
+        """The landing of a shortcut to a page, as its last plan has it."""
+        return AtUsualStart() if any(edit.is_usual_start for edit in self.plans.get(page, Plan()).edits) else None
 
     def is_switched_off(self, now: float) -> bool:
         """Whether the visitor wants nothing changed and nothing recorded."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from personalizer.core.addresses import page_key
+from personalizer.core.landing import AtPlace, Landing
 from personalizer.core.outline import Block, Outline
 from personalizer.core.plan import Edit
 from personalizer.profile.profile import Profile
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 
 type Steps = tuple[Operator, ...]
 
+_LEAST_STARTS, _NEARLY_ALL = 3, 0.75
+
 
 class GivenGoal(NamedTuple):
-    """A page that the history does not point to, but a pin or an errand does."""
+    """What the trails do not point to: a pin, a cart, a list's newest item, or a place on a page."""
 
     url: str
     label: str
@@ -27,6 +30,20 @@ class GivenGoal(NamedTuple):
     reason: str
     # A pin is offered however near a link to it lies.
     is_pin: bool = False
+    # The pages between this one and the goal. With none, the goal is a link of this page or lies `depth` screens down.
+    way: tuple[str, ...] = ()
+    depth: float | None = None
+    # The taps that are still to be made after its shortcut.
+    taps_left: float = 0.0
+    role: str = "shortcut"
+    landing: Landing | None = None
+
+
+def goal_key(url: str, role: str, landing: Landing | None) -> str:
+    """What stands for a shortcut's goal in a route. Refusing a role refuses its goal, as refusing a page does."""
+    if isinstance(landing, AtPlace):
+        return f"{page_key(url)} {landing.section} {landing.shape}"
+    return page_key(url) if role == "shortcut" else role
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +62,13 @@ class Grounds:
     given_goals: Mapping[str, GivenGoal]
     # Each block's index, by key.
     indices: Mapping[str, int]
+
+    def starts_at(self, block: Block) -> bool:
+        """Whether nearly every reading of this page has used the block, and nothing above it."""
+        views = self.profile.block_use.latest_uses(page_key(self.outline.url))
+        above = {other.key for other in self.outline.blocks[: block.index] if other.end <= block.index}
+        starts = sum(block.key in used and above.isdisjoint(used) for used in views)
+        return starts >= max(_LEAST_STARTS, _NEARLY_ALL * len(views))
 
     def history_of(self, block: Block, used: bool) -> str:
         """In real counts, how often the visitor used a block, or else passed it over. Empty if they never did."""

@@ -155,10 +155,11 @@ def _unmention(connection: sa.Connection, scope: Scope) -> set[History]:
     """Takes a page out of the rows that stay: the visits that came from it or leapt over it, and choices made on it."""
     if not (scope.page and scope.visitor and scope.site):
         return set()
-    visits, carts = schema.visits, schema.shop_views
+    visits, carts, taken = schema.visits, schema.shop_views, schema.links_taken
     blanks: list[tuple[sa.Column[str], sa.ColumnElement[bool], dict[str, str | None]]] = [
         (visits.c.source, _within(visits, scope), {"source": None, "anchor": None}),
         (carts.c.cart, _within(carts, scope), {"cart": ""}),
+        (taken.c.target, _within(taken, scope), {"target": ""}),
     ]
     for table in (schema.choices, schema.EARLIER[schema.choices]):
         blanks.append((table.c.url, _within(table, scope) & table.c.kind.in_(BLOCK_KINDS), {"url": "", "label": ""}))

@@ -13,6 +13,7 @@ import ROW_STYLE from "./dock_row.css";
 import { drawOffers, make } from "./dock_row.js";
 import { watchPage, watchVisitor } from "./dock_watch.js";
 import { adoptStyle, afterPaint, all, box, closest, currentUrl, on, viewport, whenParsed } from "./dom.js";
+import { land } from "./landing.js";
 import { blockNodes, nodesOf } from "./marks.js";
 import { noteOpened, wasOpened } from "./memory.js";
 import { report } from "./reports.js";
@@ -205,6 +206,9 @@ function runDock(view, edits, signal) {
         setMode("row");
         // The frame's own link would leave the site's strict cookies behind.
         return location.assign(message.url);
+      case "land":
+        setMode("row");
+        return land(message.landing, signal);
       case "jump":
         setMode("row");
         return jump(message.key);
@@ -324,7 +328,7 @@ function onOwnJump(event) {
 
 /** @param {string} key */
 function jump(key) {
-  const [first] = nodesOf(key);
+  const first = blockNodes().get(key)?.[0];
   if (!first) return;
   report({ type: "opened", key });
   // Where the fragment is the site's route, changing it would leave the page.

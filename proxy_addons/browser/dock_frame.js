@@ -6,6 +6,9 @@
 import ROW_STYLE from "./dock_row.css";
 import { drawOffers } from "./dock_row.js";
 
+// After this long, a tap goes on to the top of its page.
+const TAKE_MS = 2000;
+
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -83,11 +86,25 @@ async function press(button, isByKey) {
   else if (["original", "off", "back off"].includes(deed)) tell({ type: "reload" });
 }
 
-/** @type {(event: MouseEvent, link: HTMLAnchorElement) => void} */
-function follow(event, link) {
+/** @type {(event: MouseEvent, link: HTMLAnchorElement) => Promise<void>} */
+async function follow(event, link) {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  tell(link.dataset.key ? { type: "jump", key: link.dataset.key } : { type: "go", url: link.href });
+  if (link.dataset.key) return tell({ type: "jump", key: link.dataset.key });
+  const landing = "lands" in link.dataset && (await take(link));
+  tell(landing ? { type: "land", landing } : { type: "go", url: link.href });
+}
+
+/**
+ * Tells the proxy of a tap. It answers with the landing if that is on this page, and otherwise keeps it for the next.
+ * @param {HTMLAnchorElement} link
+ * @returns {Promise<Landing | null>}
+ */
+function take(link) {
+  const body = new URLSearchParams({ ...credentials, label: link.textContent, href: link.getAttribute("href") ?? "" });
+  return fetch(`${location.pathname}/take`, { method: "POST", body, signal: AbortSignal.timeout(TAKE_MS) })
+    .then((response) => response.json())
+    .catch(() => null);
 }
 
 addEventListener("click", (event) => {

@@ -16,8 +16,8 @@ export const make = (tag, role, attributes = {}, text = "") => {
  * @param {Offer[]} offers
  */
 export function drawOffers(strip, offers) {
-  const links = offers.map(({ kind, label, href, key = "" }) => {
-    const link = make("a", kind, { href, "data-key": key });
+  const links = offers.map(({ kind, label, href, key = "", lands }) => {
+    const link = make("a", kind, { href, "data-key": key, ...(lands && { "data-lands": "" }) });
     link.append(make("span", "label", { dir: "auto" }, label));
     return link;
   });

@@ -21,6 +21,8 @@ interface Offer {
   href: string;
   /** The block that a jump link leads to. */
   key?: string;
+  /** Whether a tap has to be told to the proxy, which knows where on its page it ends. */
+  lands?: boolean;
 }
 
 /** The frame is a part of the row, the sheet over the whole window, or the panel for pointing at a block. */
@@ -51,6 +53,7 @@ type ToPage =
   | { type: "ready" | "offers"; hasOffers: boolean }
   | { type: "mode"; mode: DockMode; isByKey?: boolean }
   | { type: "go"; url: string }
+  | { type: "land"; landing: Landing }
   | { type: "jump" | "outline"; key: string }
   | { type: "edit"; block: BlockEdits }
   | { type: "handle"; isShown: boolean }

@@ -4,6 +4,7 @@
 import { windowHeight, windowWidth } from "./builtins.js";
 import { afterPaint, box, closedFolds, FOLD_HEIGHT, on, onRewrite, viewport, whenParsed } from "./dom.js";
 import { blockNodes } from "./marks.js";
+import { readingProgress, watchReading } from "./paragraphs.js";
 import { flush, forgetLayout, noteMeasured, report } from "./reports.js";
 import { depth } from "./scrolling.js";
 import { served } from "./served.js";
@@ -103,6 +104,7 @@ export function startSensor(listed, until) {
   screensSeen = 0;
   isOnShow = false;
   forgetLayout();
+  watchReading(signal);
 
   // After the first paint, when the layout is there to be read.
   const begin = () => whenParsed(() => afterPaint(() => signal.aborted || findBlocks(listed)));
@@ -309,6 +311,7 @@ export function sensed() {
     screens: geometry.screens,
     screensSpared: geometry.spared,
     leftBy: !isOnShow && hands.link && Date.now() < hands.link.until ? hands.link.tap : undefined,
+    ...readingProgress(),
   };
   return { measurements, layout: served.phone && document.readyState === "complete" ? layout(geometry) : undefined };
 }

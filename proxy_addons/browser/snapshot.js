@@ -58,7 +58,9 @@ export async function askForPlan(visit, signal) {
     const answer = await send(`${served.to}/snapshot?${query}`, options);
     if (answer.status !== 200) return;
     const { places, ...plan } = await answer.json();
-    return signal.aborted ? undefined : { ...served, ...plan, mark: () => markBlocks(places, elements) };
+    return signal.aborted
+      ? undefined
+      : { ...served, landing: undefined, ...plan, mark: () => markBlocks(places, elements) };
   } catch {
     return undefined;
   }

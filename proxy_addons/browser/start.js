@@ -4,13 +4,14 @@ import { isSupported } from "./builtins.js";
 import { afterPaint, isLoading, whenParsed } from "./dom.js";
 import { watchExits } from "./exits.js";
 import { watchGestures } from "./gestures.js";
+import { land } from "./landing.js";
 import { clearOldItems, notePrivate, wasFoundPrivate } from "./memory.js";
 import { isPrivateWindow } from "./private.js";
 import { allowReports, delivered, retract, useTicket } from "./reports.js";
 import { followRoutes } from "./routes.js";
 import { showsSecretField, watchSecrets } from "./secrets.js";
 import { discardMeasures, sensed, startSensor } from "./sensor.js";
-import { pageAddress, served } from "./served.js";
+import { isRestored, pageAddress, served } from "./served.js";
 import { askForPlan } from "./snapshot.js";
 import { followShowings, reportRoute } from "./views.js";
 
@@ -76,6 +77,8 @@ function begin(page, editor, mark) {
   if (editor) editor.edit(page, own.signal, mark);
   else mark?.();
   if (!isSupported) return;
+  // Back may bring the page from a cache, with a landing that has been made.
+  if (page.landing && (mark || !isRestored)) land(page.landing, own.signal);
   watchSecrets(() => {
     discardMeasures();
     own.abort();

@@ -73,6 +73,26 @@ interface Served {
   chars?: number;
   /** Whether it was sent on before it could be read. */
   needsSnapshot?: boolean;
+  /** Set if the tap that led here is to end elsewhere than at the top. */
+  landing?: Landing;
+}
+
+/** One of these is set. personalizer/learning/landings.py writes it. */
+interface Landing {
+  /** The address of the link to follow. */
+  follow?: string;
+  /** Of a block. */
+  key?: string;
+  paragraph?: Paragraph;
+  /** To mark. Each is found in its block by its link, or else by its first words. */
+  items?: [key: string, href: string, opening: string][];
+}
+
+/** `nth` counts the earlier paragraphs with the same mark, and `share` is how much of the text lies before it. */
+interface Paragraph {
+  mark: number;
+  nth: number;
+  share: number;
 }
 
 /** Where a block is, by the numbers of a snapshot's elements. `target` is the one to fold. */
@@ -135,6 +155,8 @@ interface Measurements {
   screens: number;
   screensSpared: number;
   leftBy?: Tap;
+  paragraph?: Paragraph;
+  isFinished?: boolean;
 }
 
 interface Layout {

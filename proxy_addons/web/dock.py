@@ -17,7 +17,7 @@ from proxy_addons.browser import frame_script, speculation
 from proxy_addons.web.calls import DeclinedError, call, field
 from proxy_addons.web.dashboard.guard import form_token, require_our_form
 from proxy_addons.web.rendering import allow, render
-from proxy_addons.workers.dock_jobs import FillSheet, ListOffers, ListPrefetches
+from proxy_addons.workers.dock_jobs import FillSheet, ListOffers, ListPrefetches, TakeOffer
 
 blueprint = Blueprint("dock", __name__)
 
@@ -68,6 +68,14 @@ def sheet() -> Response:
         block=block and _for_script(block),
         pointed=filled.part.key if filled.part else "",
     )
+
+
+@blueprint.post("/dock/take")
+def take() -> Response:
+    request.max_content_length = LARGEST_FORM
+    ticket, url = field("ticket"), field("url")
+    require_our_form("dock", ticket)
+    return jsonify(call.ask(TakeOffer(call.client, ticket, url, field("label"), field("href")), url, _ROW_SECONDS))
 
 
 def _for_script(block: BlockEdits) -> dict[str, object]:

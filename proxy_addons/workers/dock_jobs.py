@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from personalizer.core.dock_sheet import BlockEdits, Deed, Link, Sheet
+from personalizer.core.landing import Landing
 from personalizer.core.page_view import Client
 from proxy_addons.workers.jobs import Engine, Job
 
@@ -17,6 +18,32 @@ class ListOffers(Job[list[Link]]):
         from personalizer.dock import Dock
 
         return Dock(engine.browsing, self.client, self.ticket, self.url).offers()
+
+
+@dataclass(frozen=True)
+class TakeOffer(Job[dict[str, object] | None]):
+    client: Client
+    ticket: str
+    url: str
+    label: str
+    href: str
+
+    def run(self, engine: Engine) -> dict[str, object] | None:
+        from personalizer.dock import Dock
+
+        return Dock(engine.browsing, self.client, self.ticket, self.url).take(self.label, self.href)
+
+
+@dataclass(frozen=True)
+class IssueLanding(Job[None]):
+    """For a link of the dashboard."""
+
+    client: Client
+    url: str
+    landing: Landing
+
+    def run(self, engine: Engine) -> None:
+        engine.browsing.landings.issue(self.client, self.url, self.landing)
 
 
 @dataclass(frozen=True)

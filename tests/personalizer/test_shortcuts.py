@@ -14,7 +14,7 @@ from personalizer.history.records import Visit, new_uid
 from personalizer.history.schema import CROWD
 from personalizer.importers.importer import Importer
 from personalizer.personalize import personalize
-from personalizer.planning.extrinsic_utility import extrinsic_utility
+from personalizer.planning.extrinsic_utility import extrinsic_utility, forecast
 from personalizer.planning.overrides import Overrides
 from personalizer.profile.cache import Profiles
 from personalizer.profile.choices import Kind, choose
@@ -115,7 +115,7 @@ def test_extra_goals_are_destinations_unless_barred(store):
     add_trail(store, TRAIL, 5)
     profile, cart = Profiles(store).get("me", "site.example"), "site.example/cart"
     overrides = Overrides(goals={cart: GivenGoal(SITE + "/cart", "", 0.5, "")}, removed=frozenset({"site.example/c"}))
-    ahead = extrinsic_utility(read(document("")), profile, ["site.example/"], 8, overrides)
+    ahead = extrinsic_utility(read(document("")), profile, forecast(profile, ["site.example/"]), 8, overrides)
     assert cart in ahead.destinations and "site.example/c" not in ahead.destinations
     assert ahead.routes[ahead.likeliest_route(ahead.destinations.index(cart))] == Route((cart,), 0.5)
 

@@ -92,3 +92,20 @@ def dock_of(html):
     data = script_data(html)
     frame = GOT_BY[data["ticket"]](f"{data['to']}/dock?{urlencode({name: data[name] for name in ('ticket', 'url')})}")
     return json.loads(soup(frame.raise_for_status().text).body["data-view"])
+
+
+def puzzles(day, path="/puzzles/{}", newest_first=True):
+    """A list of the last eight days' puzzles, under a line that counts something else each day."""
+    days = sorted(range(day + 93, day + 101), reverse=newest_first)
+    rows = "".join(
+        f'<li><a href="{path.format(n)}">Crossword {n} by the harbour</a> <small>{day * 3 + n % 7} solvers</small></li>'
+        for n in days
+    )
+    return document(f"{menu()}<main><h1>Puzzles</h1><p>{PROSE}</p><ul>{rows}</ul></main>", "Puzzles | The Site")
+
+
+def long_read(paragraphs=40):
+    """Each paragraph starts in its own way, but for two that are alike. Every tenth has a heading."""
+    texts = [f"<p id='p{n}'>Number {17 if n == 3 else n}. {PROSE * 3}</p>" for n in range(paragraphs)]
+    texts[::10] = [f"<h2>Chapter {topic}</h2>{text}" for topic, text in zip(TOPICS, texts[::10], strict=False)]
+    return document(f"<main><h1>A long read</h1>{''.join(texts)}</main>", "A long read | The Site")

@@ -24,6 +24,7 @@ PRIOR_LOOKS = 2.0
 USED = 0.5
 # A page speaks for itself once a block has had this many looks on it.
 _OWN_LOOKS = 3
+_LATEST_VIEWS = 8
 
 
 class Tally(NamedTuple):
@@ -131,6 +132,16 @@ class BlockUse:
         is_own = len(own) >= _OWN_LOOKS or not alike
         looks = own if is_own else _latest([*own, *alike])
         return Count(sum(look.acted or look.read for look in looks), len(looks), not is_own)
+
+    def latest_uses(self, page: str) -> list[set[str]]:
+        """The keys of the blocks that were used on each of a page's latest views, if any was."""
+        used: defaultdict[int, set[str]] = defaultdict(set)
+        times: dict[int, float] = {}
+        for key, looks in self._pages.get(page, {}).items():
+            for look in (look for look in looks if look.acted or look.read):
+                used[look.view].add(key)
+                times[look.view] = look.time
+        return [used[view] for view in sorted(times, key=times.__getitem__)[-_LATEST_VIEWS:]]
 
     def _looks_on(self, key: str, page: str, template: str) -> tuple[Sequence[_Look], Sequence[_Look]]:
         on_page = self._pages.get(page)

@@ -61,4 +61,5 @@ def raising(kind: str, index: int, gain: float, summit: Summit, grounds: Grounds
         block=blocks[index].key,
         before="" if before is None else blocks[before].key,
         screens=round(down - (0.0 if before is None else float(summit.after.top[index])), 1),
+        is_usual_start=before is None and grounds.starts_at(blocks[index]),
     )

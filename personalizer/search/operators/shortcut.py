@@ -11,7 +11,7 @@ from personalizer.core.labels import shorten
 from personalizer.core.plan import Edit
 from personalizer.profile.shortcut_labels import LONGEST_LABEL, shortcut_labels, url_of
 from personalizer.search.expected_utility import Arrangement, State
-from personalizer.search.operator import Grounds, Operator, RowOperator, Summit
+from personalizer.search.operator import GivenGoal, Grounds, Operator, RowOperator, Summit, goal_key
 from personalizer.search.problem import Floats, Problem
 from visitor_models.navigation.routes import SOMEWHERE
 
@@ -56,20 +56,34 @@ class Shortcut(RowOperator):
         for step, page, text in zip(steps, pages, shortcut_labels(profile, pages), strict=True):
             route = grounds.routes[destinations.likeliest[step.destination]].pages
             leapt = route[: route.index(page)]
-            if given := grounds.given_goals.get(page):
-                url, text, reason = given.url, shorten(given.label, LONGEST_LABEL) or text, given.reason
-            else:
-                url, reason = url_of(profile, page) or "", _reason(grounds, page, leapt)
-            skips = tuple(filter(None, (url_of(profile, skipped) for skipped in leapt)))
-            yield Edit(cls.kind, text, reason, round(summit.gains[step], 4), url=url, skips=skips, beside=step.beside)
+            goal = grounds.given_goals.get(page) or _known_goal(grounds, page, leapt)
+            # The way to a list's newest item ends with the list, which is opened after all.
+            skips = [url_of(profile, skipped) for skipped in leapt if skipped != page_key(goal.url)]
+            yield Edit(
+                cls.kind,
+                shorten(goal.label, LONGEST_LABEL) or text,
+                goal.reason,
+                round(summit.gains[step], 4),
+                url=goal.url,
+                skips=tuple(filter(None, skips)),
+                beside=step.beside,
+                role=goal.role,
+                landing=goal.landing,
+            )
 
     @classmethod
     def from_edit(cls, edit: Edit, grounds: Grounds) -> Self | None:
         """A pin has no claim to its old place, which a newer pin may need."""
-        if (page := page_key(edit.url)) not in grounds.destinations:
+        if (page := goal_key(edit.url, edit.role, edit.landing)) not in grounds.destinations:
             return None
         destination = grounds.destinations.index(page)
         return None if destination in grounds.problem.destinations.pinned else cls(destination)
+
+
+def _known_goal(grounds: Grounds, page: str, leapt: Sequence[str]) -> GivenGoal:
+    landing = None if grounds.problem.cut else grounds.profile.usual_start(page)
+    reason = _reason(grounds, page, leapt) + ("; it opens where you usually start to read" if landing else "")
+    return GivenGoal(url_of(grounds.profile, page) or "", "", 0.0, reason, landing=landing)
 
 
 def _reason(grounds: Grounds, page: str, leapt: Sequence[str]) -> str:

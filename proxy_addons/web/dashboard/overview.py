@@ -6,18 +6,22 @@ from datetime import date
 from flask import Blueprint, Response
 
 from personalizer.core.addresses import site_of
+from personalizer.core.errors import ProteusError
 from personalizer.dashboard_data.likely_pages import likely_pages
 from personalizer.dashboard_data.savings import daily_savings
 from personalizer.dashboard_data.site_lists import named, sites
-from proxy_addons.web.calls import call
+from personalizer.profile.stops import stops_of
+from proxy_addons.web.calls import call, field
 from proxy_addons.web.dashboard.answers import page
 from proxy_addons.web.dashboard.drawing import bars
+from proxy_addons.workers.dock_jobs import IssueLanding
 
 blueprint = Blueprint("overview", __name__)
 
 
 _LIKELY_PAGES = 6
 _PAGES_A_SITE = 3
+_WAIT_SECONDS = 5
 
 
 @blueprint.get("/")
@@ -27,7 +31,20 @@ def show() -> Response:
     likely = named(store, visitor, _varied(likely_pages(store, visitor, 10 * _LIKELY_PAGES)))
     has_saved = any(day.taps or day.screens for day in days)
     is_new = not (has_saved or likely or sites(store, visitor, 1))
-    return page("home.html", days=days, bars=bars, has_saved=has_saved, likely=likely, is_new=is_new)
+    stops = stops_of(store, visitor, call.now)[:_LIKELY_PAGES]
+    unfinished = zip(named(store, visitor, [stop.url for stop in stops]), stops, strict=True)
+    lists = {"likely": likely, "unfinished": [*unfinished]}
+    return page("home.html", days=days, bars=bars, has_saved=has_saved, is_new=is_new, **lists)
+
+
+@blueprint.get("/continue")
+def go_on() -> Response:
+    """Like any address with a query, this answers only a link of the dashboard's own."""
+    stop = next((stop for stop in stops_of(call.store, call.visitor, call.now) if stop.url == field("url")), None)
+    if stop is None:
+        raise ProteusError("That page is no longer left unfinished.")
+    call.ask(IssueLanding(call.client, stop.url, stop.paragraph), stop.url, _WAIT_SECONDS)
+    return Response(status=303, headers={"location": stop.url})
 
 
 def _varied(urls: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ import socket
 import ssl
 import threading
 from contextlib import ExitStack, closing, suppress
-from http.client import HTTPSConnection
+from http.client import HTTPResponse, HTTPSConnection
 
 import httpx
 import psutil
@@ -293,7 +293,9 @@ def test_a_client_that_half_closes_gets_its_answer(raw, proxy, kept, authority, 
         wire.shutdown(socket.SHUT_WR)
         eventually(lambda: slow.seen)
         has_closed.set()
-        assert peer.makefile("rb").read().endswith(PAGE)
+        # Not to the end of the connection, which OpenSSL would answer with an alert that can no longer be sent.
+        (reply := HTTPResponse(peer)).begin()
+        assert reply.read() == PAGE
 
 
 def test_the_limit_of_open_files_takes_one_line(home, plain_site):

@@ -123,6 +123,7 @@ def test_a_routed_page_is_continued_from_the_rest_of_its_site(proxy, site, phone
 def test_the_sheet_lists_a_long_pages_sections_and_a_shortcut_learns_where_reading_starts(proxy, site, phone):
     site.pages |= {"/": article("Home", ["/way"]), "/way": article("Way", ["/read"]), "/read": long_read()}
     urls = [site.url(path) for path in ("/", "/way", "/read")]
+    phone.goto(urls[0])
     phone.goto(urls[2])
     section = open_sheet(phone).get_by_role("link", name="Chapter Science")
     key = section.get_attribute("data-key")

@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 from mitmproxy import master, options
 from mitmproxy.addons import core, disable_h2c, next_layer, proxyserver, tlsconfig
 
+from proxy_addons.mitm.messages import quicken_messages
+
 
 class ListenError(Exception):
     """Its cause is the system's error."""
@@ -15,6 +17,7 @@ class ListenError(Exception):
 @asynccontextmanager
 async def embedded(addons: list[object], confdir: str, **settings: object) -> AsyncIterator[int]:
     """Yields the port. `settings` are mitmproxy's options."""
+    quicken_messages()
     proxy, listeners = master.Master(options.Options(confdir=confdir)), proxyserver.Proxyserver()
     proxy.addons.add(core.Core(), disable_h2c.DisableH2C(), listeners, *addons)
     proxy.addons.add(next_layer.NextLayer(), tlsconfig.TlsConfig())

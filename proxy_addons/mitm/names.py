@@ -19,6 +19,8 @@ RELIED_ON = {
     "mitmproxy.addons.next_layer:NextLayer": "next_layer",
     "mitmproxy.addons.proxyserver:Proxyserver": "connections listen_addrs servers setup_servers",
     "mitmproxy.addons.proxyserver:Servers": "update",
+    "mitmproxy.http": "MessageData",
+    "mitmproxy.http:Headers": "__contains__ fields get get_all",
     "mitmproxy.proxy.commands:RequestWakeup": "blocking",
     "mitmproxy.proxy.layer:Layer": "_handle_event _paused_event_queue handle_event",
     "mitmproxy.proxy.layers.modes": "HttpProxy",

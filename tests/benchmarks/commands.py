@@ -3,13 +3,10 @@
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from personalizer.history.store import Store
-from tests.benchmarks.added_time import milliseconds, page_of
-from tests.benchmarks.dashboard import simulate
+from tests.benchmarks.added_time import milliseconds, page_of, simulated_home
 from tests.benchmarks.data import arguments
 from tests.support.proxy import Proxy, proteus
 
@@ -34,11 +31,7 @@ def main():
         f"Python alone: {bare / 1000:.2f} s\n| Command | No history, s | {options.visits:,} visits, s |\n|---|---|---|"
     )
     with TemporaryDirectory() as folder:
-        homes = [Path(folder, name) for name in ("empty", "full")]
-        for home in homes:
-            home.mkdir()
-        with closing(Store(homes[1])) as store:
-            simulate(store, "me", options.visits)
+        homes = [simulated_home(folder, visits) for visits in (0, options.visits)]
         commands = {name: name.split() for name in ("--help", "shortcuts", "pause --resume", "errands")}
         for size in (5_000, 5_000_000):
             Path(folder, f"{size}.html").write_bytes(page_of(size))

@@ -44,12 +44,13 @@ PATHS = [
     *("/", "/portal", "/sites", "/sites?q=9", "/sites/one?site=site0.example", "/reading", "/reading?q=term7"),
     *("/reading/review", "/reading/errands", "/interests", "/privacy", "/privacy/forget", "/status"),
 ]
-_KEYS = [f"{number:08x}" for number in range(12)]
+_KEYS = [f"2{number:08x}" for number in range(12)]
 _TERMS = {f"term{number}": 0.1 for number in range(30)}
 
 
 def simulate(store, visitor, visits):
     """One visitor, whose sites and links follow Zipf's law. Every visit has a reading, an observation and a saving."""
+    print(f"Simulating {visits:,} visits, which takes a minute for each 300,000.", file=sys.stderr, flush=True)
     chance, now = random.Random(0), time.time()
     sites, weights = [f"site{n}.example" for n in range(SITES)], list(accumulate(1 / n for n in range(1, SITES + 1)))
     blocks = {key: {"visibility_seconds": 3.5, "visibility_count": 1} for key in _KEYS}

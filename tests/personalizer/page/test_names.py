@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,3 +118,11 @@ def test_labels_are_short_distinct_and_never_empty(parts):
     found = labels(outline, outline.blocks[1:], "jump")
     assert len({text.casefold() for text in found}) == len(found)
     assert all(0 < len(text) <= LONGEST_LABEL for text in found)
+
+
+def test_a_complete_outline_lets_go_of_the_parsed_page():
+    outline, _ = page_with('<h2>Tides</h2><a href="/a"><img alt="Chart"></a>', PROSE)
+    outline.complete()
+    # Whatever is left for later is a function of that package.
+    assert b"personalizer.page" not in pickle.dumps(outline)
+    assert [link.name for link in outline.links(outline.blocks[0])] == ["Chart"]

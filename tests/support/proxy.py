@@ -29,7 +29,9 @@ GOT_BY = {}
 
 
 def environment(home):
-    return os.environ | {"PROTEUS_HOME": str(home), "PYTHONPATH": str(Path(__file__).parent / "offline")}
+    # Workers ignore the current folder, and would run whichever copy of the project is installed.
+    paths = (Path(__file__).parent / "offline", Path(__file__).parents[2])
+    return os.environ | {"PROTEUS_HOME": str(home), "PYTHONPATH": os.pathsep.join(map(str, paths))}
 
 
 def proteus(home, *arguments, check=True, **options):

@@ -138,6 +138,9 @@ class Dock:
             self._ask_for_original(is_on)
         elif deed is Deed.BACK_OFF:
             self._store.remove(schema.originals, self._visitor, self._site)
+        elif deed is Deed.REFLOW:
+            choices.withdraw(self._store, self._visitor, self._site, Kind.REFLOW)
+            choices.choose(self._store, self._visitor, self._site, Kind.REFLOW, value=is_on)
         elif is_on:
             self._store.add([self._record(deed, subject)])
         else:
@@ -263,8 +266,6 @@ class Dock:
             yield Change("Shopping", self._plan.note)
         if self._plan.of("highlight"):
             yield Change("Highlighted links", "They lead to new pages on what you read here.")
-        for edit in self._plan.of("fit"):
-            yield Change("Fitted to the screen", f"{edit.reason.capitalize()}.")
 
 
 def prefetched(browsing: Browsing, visitor: str, view: int) -> list[str]:

@@ -25,7 +25,7 @@ from personalizer.profile.profile import Profile
 from personalizer.search.hill_climbing import climb
 from personalizer.search.operators import OPERATORS
 
-_FIT = Edit("fit", "the page", "it was made for wide screens only")
+_REFLOW = Edit("reflow", "the page", "it was made for wide screens only")
 
 
 class Outcome(NamedTuple):
@@ -87,7 +87,7 @@ def personalize(
     summit = climb(grounds.problem, lambda: clock() > deadline, filter(None, start), operators, ordered)
 
     edits = told_apart(outline, [edit for operator in OPERATORS for edit in operator.describe(summit, grounds)])
-    edits += [_FIT] if outline.needs_fitting else []
+    edits += [_REFLOW] if outline.needs_reflow and profile.choices.reflow() is not False else []
     edits += [] if cut else highlights(outline, profile, edits, settings.highlights)
     edits += prefetches(grounds, edits) if settings.prefetch else []
     plan = Plan(tuple(edits), errand_note(errand, outline, edits) if errand else "")

@@ -92,7 +92,7 @@ class Precomputer:
         encoding = page.source.document.encoding
         if lost_content(fetched.body, cut, original, encoding):
             # Without cuts and moves, nothing can be lost that the second parser would not lose anyway.
-            cut = render_cut(page, Plan(tuple(plan.of("shortcut", "fit"))), lambda _: original_name)
+            cut = render_cut(page, Plan(tuple(plan.of("shortcut", "reflow"))), lambda _: original_name)
             if lost_content(fetched.body, cut, original, encoding):
                 cut = fetched.body
         files = {name: cut, original_name: original}

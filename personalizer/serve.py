@@ -58,8 +58,9 @@ class Opening(NamedTuple):
     is_switched_off: bool
     edits_anyway: bool
     ticket: str
-    script_element: bytes
-    script_hash: str
+    # The script's element and hash, and those for a page that was made only for desktops.
+    script: tuple[bytes, str]
+    desktop_only_script: tuple[bytes, str]
     origin: str
 
 
@@ -84,12 +85,15 @@ class Browsing:
         """While the site is still answering, brings the profile up to date."""
         profile = self.profiles.get(view.client.visitor, site_of(view.url))
         self._prepared, self._unforeseen = (view.uid, profile), view
-        script, origin = self._script_for(view), self.scripts.origin(view.url)
+        origin = self.scripts.origin(view.url)
         # Whether the address is kept is not known until the page has been read.
         data = self.script_data(view, storable_url(view.url) or view.url, is_content=False, is_kept=False)
-        element = unplanned_script(script, origin, data | {"needsSnapshot": True})
+        usual, desktop_only = (
+            (unplanned_script(script, origin, data | {"needsSnapshot": True}), script.hash)
+            for script in (self._script_for(view, needs_reflow) for needs_reflow in (False, True))
+        )
         is_off, edits_anyway = profile.is_switched_off(view.time), bool(profile.choices.of[Kind.EDIT_ANYWAY])
-        return Opening(is_off, edits_anyway, str(data["ticket"]), element, script.hash, origin)
+        return Opening(is_off, edits_anyway, str(data["ticket"]), usual, desktop_only, origin)
 
     def _look_ahead(self, view: PageView, profile: Profile) -> None:
         """Works out the part of a plan that depends only on the page's URL."""
@@ -177,7 +181,7 @@ class Browsing:
         self, arrival: Arrival, page: Page, plan: Plan, exits: Exits, landing: dict[str, object]
     ) -> Served:
         view = arrival.view
-        script = self._script_for(view)
+        script = self._script_for(view, page.outline.needs_reflow)
         origin, is_kept = self.scripts.origin(view.url), arrival.url is not None
         data = self.script_data(view, page.outline.url, page.outline.blocks[0].running, is_kept)
         data |= {"chars": len(page.outline.blocks[0].text), **landing}
@@ -189,19 +193,23 @@ class Browsing:
             exits.frames if view.url.startswith("http:") else (),
         )
 
-    def _script_for(self, view: PageView) -> Script:
+    def _script_for(self, view: PageView, needs_reflow: bool) -> Script:
+        if view.client.phone and needs_reflow and not self._profile_for(view).choices.backs_off(view.time):
+            return self.scripts.reflowing
         return self.scripts.editing if view.client.phone else self.scripts.sensing
 
     def script_data(self, view: PageView, url: str, is_content: bool, is_kept: bool) -> dict[str, object]:
         """A page that is not remembered gets a ticket too: the links that are followed from it may be."""
         ticket, visitor = Ticket(view.uid, int(view.time), view.client.phone, is_content, is_kept), view.client.visitor
+        profile = self._profile_for(view)
         return {
             "ticket": self.tickets.issue(ticket, visitor, url, forgot_at(self.store, visitor)),
             "url": url,
             "counted": view.counts,
             "phone": view.client.phone,
             "maybeFrame": view.maybe_frame,
-            "handle": self._profile_for(view).has_handle,
+            "handle": profile.has_handle,
+            "reflow": profile.choices.reflow(),
             "off": sorted(self.settings.indicators_off),
         }
 

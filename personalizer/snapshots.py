@@ -31,7 +31,7 @@ AT_ONCE, AN_HOUR = 120, 1800
 _BYTES_A_SHARE = 256 * 1024
 # A highlight would tell a script which links have been visited, whichever it chose to ask about. The others need the
 # page's headers or its head.
-_NOT_LATE = ("highlight", "prefetch", "fit")
+_NOT_LATE = ("highlight", "prefetch", "reflow")
 _MOST_SITES = 4096
 # A page that came with less text than this, or than this share of what it came to show, was an empty shell.
 _SHELL_CHARS, _SHELL_SHARE = 200, 1 / 3

@@ -13,6 +13,8 @@ class Deed(StrEnum):
     BACK_OFF = "back off"
     PIN = "pin"
     OFF = "off"
+    # Pressing this one again stores the opposite choice.
+    REFLOW = "reflow"
     NO_HANDLE = "no handle"
     # Of a page key.
     NO_SHORTCUT = "no shortcut"

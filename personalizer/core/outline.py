@@ -144,8 +144,8 @@ class Outline(Struct, eq=False):
     viewport: Viewport = Viewport()
     # The keys of the pages to or through which the site's owner wants no shortcut. None bars all.
     barred: frozenset[str] | None = frozenset()
-    # Whether it was made only for desktops, but is fluid enough to be fitted to a phone.
-    needs_fitting: bool = False
+    # Whether it was made only for desktops.
+    needs_reflow: bool = False
     _shop: ShopMarkup | Callable[[], ShopMarkup] = ShopMarkup()
 
     @property

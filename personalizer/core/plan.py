@@ -3,13 +3,14 @@
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from personalizer.core.addresses import page_key
 from personalizer.core.landing import Landing
 
 
 class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
-    # An operator's `kind`; or `fit`, `highlight` or `prefetch`, which need no search.
+    # An operator's `kind`; or `reflow`, `highlight` or `prefetch`, which need no search.
     kind: str
     label: str = ""
     reason: str = ""
@@ -68,7 +69,9 @@ class Plan(msgspec.Struct, frozen=True):
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return msgspec.convert(data if "edits" in data else _from_first_release(data), cls)
+        plan = msgspec.convert(data if "edits" in data else _from_first_release(data), cls)
+        # Earlier releases had `fit` in the place of `reflow`.
+        return cls(tuple(replace(e, kind="reflow") if e.kind == "fit" else e for e in plan.edits), plan.note)
 
 
 def _from_first_release(data: dict[str, Any]) -> dict[str, Any]:

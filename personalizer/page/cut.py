@@ -8,7 +8,7 @@ from personalizer.page.links import LinkFinder
 from personalizer.page.reader import Page
 from personalizer.page.segments import Segment
 from personalizer.page.source import Splice, ascii_html, is_written
-from personalizer.page.viewport import FIT_STYLE, VIEWPORT_TAG
+from personalizer.page.viewport import FITTING_TAGS
 
 _LINK_STYLE = (
     "display:block;box-sizing:border-box;min-height:44px;margin:2px 0;padding:11px 14px;border-radius:10px;"
@@ -54,9 +54,9 @@ def render_cut(page: Page, plan: Plan, original: Callable[[str], str], styled: b
     top.append(link("original", original(""), "Show the original page"))
     at = _body_position(page)
     splices.append((at, at, b'<nav data-proteus-ui="bar" aria-label="Proteus">%s</nav>' % b"".join(top)))
-    if plan.of("fit") and styled:
+    if plan.of("reflow") and styled:
         at = source.head_position()
-        splices.insert(0, (at, at, VIEWPORT_TAG + b'<style data-proteus-ui="fit">%s</style>' % FIT_STYLE.encode()))
+        splices.insert(0, (at, at, FITTING_TAGS))
     for move in plan.of("move"):
         splices = _moved(page, by_key[move.block], by_key[move.before], splices)
     return source.spliced(splices)

@@ -13,7 +13,6 @@ from personalizer.page.reader import Page
 from personalizer.page.script import Script
 from personalizer.page.segments import Segment
 from personalizer.page.source import Source, Splice, ascii_html, is_written
-from personalizer.page.viewport import FIT_STYLE, VIEWPORT_TAG
 
 
 def anchor_attributes(parts: list[Segment]) -> list[tuple[Element, bytes]]:
@@ -46,7 +45,7 @@ def render_fold(
         for_script["blocks"] = _sensed_blocks(page.outline, marked)
     source = page.source
     head = source.head_position()
-    added = (VIEWPORT_TAG if plan.of("fit") else b"") + _script_element(script, for_script)
+    added = _script_element(script, for_script)
     return source.spliced(
         [(head, head, added), *source.add_attributes(attributes), *_policy_tags(source, script, reports_to)]
     )
@@ -87,7 +86,6 @@ def _edits(plan: Plan, by_key: Mapping[str, Segment]) -> dict[str, object]:
             {"key": rise.block, "before": rise.before or None, "label": rise.label, "anchor": by_key[rise.block].anchor}
             for rise in rises
         ],
-        "fit": FIT_STYLE if plan.of("fit") else "",
         "offers": bool(plan.of("shortcut")),
     }
 

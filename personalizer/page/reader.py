@@ -19,7 +19,7 @@ from personalizer.page.shop_markup import declared_type, marked_for_buyers
 from personalizer.page.short_keys import SHORT_KEY_DIGITS, restore_short_keys
 from personalizer.page.source import Source, is_written
 from personalizer.page.template import template_of
-from personalizer.page.viewport import needs_fitting
+from personalizer.page.viewport import needs_reflow
 
 LONGEST_TITLE = 200
 _LONGEST_HEADING = 120
@@ -83,7 +83,7 @@ def read_page(source: Source, url: str, cut: bool = False, known: Iterable[str] 
         heading_block=holders.smallest(landmarks.heading) if landmarks.heading else None,
         template=template_of(source, landmarks, url, base),
         barred=guidance.barred,
-        needs_fitting=needs_fitting(source),
+        needs_reflow=needs_reflow(source, cut),
         _shop=partial(_shop_markup, source, offer, holders),
     )
     note_makeup(outline, segments, holders.smallest, pruned)

@@ -30,6 +30,8 @@ class Scripts:
     sensing: Script
     # The same, and all that carries out a plan.
     editing: Script
+    # The same again, and reflow, for a page that was made only for desktops.
+    reflowing: Script
     # Where they report.
     host: str
 

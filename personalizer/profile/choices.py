@@ -32,6 +32,8 @@ class Kind(StrEnum):
     OFF = "off"
     # The site's pages are edited although they say `no-transform`.
     EDIT_ANYWAY = "edit anyway"
+    # True to reflow every page of the site that was made only for desktops, False none.
+    REFLOW = "reflow"
     # Of a block: its key, and after a space the template that the choice holds on. A key alone holds on all.
     # True to fold it always, False never.
     FOLD = "fold"
@@ -107,6 +109,10 @@ class Choices:
         """By page key, oldest first, without those whose shortcut has been refused since."""
         refused = self.refused_pages()
         return {page: chosen for page, chosen in self.of[Kind.PIN].items() if page not in refused}
+
+    def reflow(self) -> bool | None:
+        """None leaves it to each page's check."""
+        return bool(chosen.value) if (chosen := self.of[Kind.REFLOW].get("")) else None
 
     def stops_everything(self, now: float) -> bool:
         return bool(self.of[Kind.OFF]) or any(now < until.value for until in self.of[Kind.PAUSE].values())

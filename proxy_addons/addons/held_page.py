@@ -17,6 +17,7 @@ from personalizer.core.errors import SWITCHED_OFF, UneditableError
 from personalizer.core.page_view import PageView
 from personalizer.page import policy
 from personalizer.page.head import HeadEditor
+from personalizer.page.viewport import may_need_reflow
 from proxy_addons.addons import page_headers
 from proxy_addons.addons.notes import Preparing
 from proxy_addons.workers.health import Health
@@ -97,8 +98,9 @@ class HeldPage:
         if policy.forbids_scripts(policies) or self.view.original is not None:
             return Declined("it came slowly, and may run no script")
         self._unpack_start()
-        allow = partial(policy.allow, script_hash=prepared.script_hash, origin=prepared.origin)
-        editor = HeadEditor(prepared.script, page_headers.media_type(response)[1], allow)
+        script, script_hash = prepared.desktop_only_script if may_need_reflow(self._start) else prepared.script
+        allow = partial(policy.allow, script_hash=script_hash, origin=prepared.origin)
+        editor = HeadEditor(script, page_headers.media_type(response)[1], allow)
         if (start := editor.start(self._start)) is None:
             return TOO_LATE
         coding = page_headers.reply_coding(self._request, response)

@@ -5,6 +5,7 @@ modules do as long as none is in a cycle and no export is assigned to. So only t
 
     import { one, another } from "./module.js";
     import TEXT from "./sheet.css";
+    import "./module.js";
     export const|function|async function name
 
 Anything else is refused, here or by the linter.
@@ -26,14 +27,15 @@ _GLOBALS = (
     "fetch getComputedStyle getSelection history navigation navigator performance requestAnimationFrame screen "
     "setInterval setTimeout visualViewport"
 ).split()
-_IMPORT = re.compile(r'^import (\{\s*\w+(?:,\s*\w+)*,?\s*\}|\w+) from "\./([\w.]+)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (?:(\{\s*\w+(?:,\s*\w+)*,?\s*\}|\w+) from )?"\./([\w.]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
 def scripts(own_host: str = OWN_HOST) -> Scripts:
     """`own_host` is where a browser reaches the proxy's own pages. One that has no proxy set needs a gateway's."""
-    return Scripts(sensing=joined(_read("sensing.js")), editing=joined(_read("editing.js")), host=own_host)
+    sensing, editing, reflowing = (joined(_read(f"{name}.js")) for name in ("sensing", "editing", "reflowing"))
+    return Scripts(sensing, editing, reflowing, own_host)
 
 
 def frame_script() -> Script:
@@ -69,7 +71,9 @@ def _value(name: str, source: str) -> str:
     """An expression for a style sheet's text, or for a module's exports."""
     if name.endswith(".css"):
         return json.dumps(compact_style(source))
-    code = _EXPORT.sub("", _IMPORT.sub(lambda line: f"const {line[1]} = {_variable(line[2])};", source))
+    code = _EXPORT.sub(
+        "", _IMPORT.sub(lambda line: f"const {line[1]} = {_variable(line[2])};" if line[1] else "", source)
+    )
     if line := _OTHER_FORM.search(code):
         raise ValueError(f"{name} cannot be joined because of this line: {line[0]}")
     return f"(() => {{\n{code}\nreturn {{{', '.join(_EXPORT.findall(source))}}};\n}})()"

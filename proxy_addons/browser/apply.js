@@ -7,7 +7,6 @@
 
 import { isSupported } from "./builtins.js";
 import { adoptStyle, FOLD, isLoading, on, onRewrite, whenParsed } from "./dom.js";
-import { startFit } from "./fit.js";
 import { startFolds } from "./folds.js";
 import HIGHLIGHTS_STYLE from "./highlights.css";
 import { removeMarks } from "./marks.js";
@@ -17,6 +16,12 @@ import { startRises } from "./rises.js";
 // A late plan starts no further step in a task that has run this long.
 const TASK_MS = 4;
 const DARK = `[${FOLD}],[data-proteus-moved]{--proteus-paper:#1c2333;--proteus-ink:#eceff6}`;
+
+/**
+ * Empty, except in the script for pages that were made only for desktops.
+ * @type {Partial<Reflow>}
+ */
+export const reflow = {};
 
 /** @type {AbortController | undefined} */
 let inForce;
@@ -44,7 +49,6 @@ export function apply(plan, { isLate = false, closed = [] } = {}) {
 
   adoptStyle(signal)(PAGE_STYLE + HIGHLIGHTS_STYLE);
   const setTheme = adoptStyle(signal);
-  const fit = startFit(isLate ? "" : plan.fit, adoptStyle(signal), signal);
   const folds = startFolds(plan.folds, signal);
   const rises = startRises(plan.rises, isLate, signal);
   // Light text means a dark page.
@@ -56,19 +60,18 @@ export function apply(plan, { isLate = false, closed = [] } = {}) {
   /** @param {() => void} settle */
   function editAsParsed(settle) {
     if (signal.aborted) return settle();
-    if (document.body) {
+    if (document.body && !reflow.isWaiting?.()) {
       chooseTheme();
-      fit.check();
       folds.checkArrived();
       rises.advance();
     }
-    if (isLoading()) requestAnimationFrame(() => editAsParsed(settle));
+    if (isLoading() || reflow.isWaiting?.()) requestAnimationFrame(() => editAsParsed(settle));
     else settle();
   }
   // The site's own scripts and late styles may have changed what was checked.
   function checkAgain() {
     editAsParsed(() => {});
-    if (!signal.aborted) folds.checkAll();
+    if (!signal.aborted && !reflow.isWaiting?.()) folds.checkAll();
   }
   async function editLate() {
     await new Promise((parsed) => whenParsed(() => parsed(undefined)));
@@ -104,7 +107,6 @@ export function apply(plan, { isLate = false, closed = [] } = {}) {
     folds: folds.closed,
     moves: rises.moves,
     jumps: rises.jumps,
-    isFitted: fit.isInForce,
     setFold: folds.set,
     setRise: rises.set,
   };

@@ -40,7 +40,7 @@ export function bridge(end) {
     folds.map(({ key }, place) => ({ key, first: place, last: place, target: place })),
     lasting.map(({ element }) => element),
   );
-  bridging = apply(/** @type {Plan} */ ({ folds, rises: /** @type {Rise[]} */ ([]), fit: "" }));
+  bridging = apply(/** @type {Plan} */ ({ folds, rises: /** @type {Rise[]} */ ([]) }));
 }
 
 /** Opens those folds, and returns their elements. */

@@ -5,7 +5,7 @@
 // - The frame is loaded only for an offer or a tap, shown only once it has answered, and never given another address.
 // - The one element that is added comes last in the body, after parsing, where no framework minds it.
 
-import { apply } from "./apply.js";
+import { apply, reflow } from "./apply.js";
 import { isSupported, windowHeight } from "./builtins.js";
 import DOCK_STYLE from "./dock.css";
 import { findPlace, ROW_HEIGHT } from "./dock_room.js";
@@ -76,7 +76,16 @@ function runDock(view, edits, signal) {
   function tellState() {
     const edited = edits ? [...edits.folds(), ...edits.moves(), ...edits.jumps()].map(({ key }) => key) : [];
     const asksForSecret = mode === "sheet" && showsSecretField();
-    tell({ type: "state", mode, dir: dock.dir, jumps: jumps(), edited, isOriginal: isOriginal(), asksForSecret });
+    tell({
+      type: "state",
+      mode,
+      dir: dock.dir,
+      jumps: jumps(),
+      edited,
+      isOriginal: isOriginal(),
+      asksForSecret,
+      isReflowed: reflow.isInForce?.(),
+    });
   }
 
   function show() {
@@ -160,6 +169,7 @@ function runDock(view, edits, signal) {
 
   function showOriginal() {
     edits?.revert();
+    reflow.set?.(false);
     noteOpened("original");
     [showsFallback, awaitedMode] = [false, undefined];
     reserveEnd("");
@@ -177,7 +187,7 @@ function runDock(view, edits, signal) {
   /** @param {BlockEdits} block */
   function edit({ key, fold, rise }) {
     if (!edits) {
-      edits = apply({ folds: [], rises: [], fit: "" }, { isLate: true });
+      edits = apply({ folds: [], rises: [] }, { isLate: true });
       on(signal, "abort", edits.revert);
     }
     edits.setFold(key, fold);
@@ -218,6 +228,8 @@ function runDock(view, edits, signal) {
         return edit(message.block);
       case "original":
         return showOriginal();
+      case "reflow":
+        return reflow.set?.(message.isOn);
       case "reload":
         return location.reload();
     }

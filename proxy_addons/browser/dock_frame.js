@@ -38,7 +38,7 @@ async function ask(choice = {}) {
   const number = ++latest;
   const state = { mode: page.mode, edited: page.edited.join(" "), pointed: pointed.join(" ") };
   const flags = { original: page.isOriginal ? "1" : "", secret: page.asksForSecret ? "1" : "" };
-  const body = new URLSearchParams({ ...credentials, ...state, ...flags, ...choice });
+  const body = new URLSearchParams({ ...credentials, ...state, ...flags, reflowed: `${page.isReflowed}`, ...choice });
   panel.setAttribute("aria-busy", "true");
   let [answer, fault] = [/** @type {DockAnswer | undefined} */ (undefined), "Proteus did not answer."];
   try {
@@ -78,6 +78,10 @@ async function press(button, isByKey) {
   if (deed === "original" && isOn) {
     page.isOriginal = true;
     tell({ type: "original" });
+  }
+  if (deed === "reflow") {
+    page.isReflowed = isOn;
+    tell({ type: "reflow", isOn });
   }
   const answer = await ask({ do: deed, subject, on: isOn ? "1" : "" });
   if (!answer) return;

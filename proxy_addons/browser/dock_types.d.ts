@@ -44,6 +44,8 @@ interface PageState {
   isOriginal: boolean;
   /** Whether a password or card field shows. */
   asksForSecret?: boolean;
+  /** Undefined unless the page was made only for desktops. */
+  isReflowed?: boolean;
 }
 
 /** The site's scripts can send these too, so none of them makes a choice or has an answer that names a page. */
@@ -57,6 +59,7 @@ type ToPage =
   | { type: "jump" | "outline"; key: string }
   | { type: "edit"; block: BlockEdits }
   | { type: "handle"; isShown: boolean }
+  | { type: "reflow"; isOn: boolean }
   | { type: "original" | "reload" };
 
 /** What proxy_addons/web/dock.py answers to the frame. */

@@ -5,6 +5,8 @@ import { isSupported } from "./builtins.js";
 // In two parts, so that a page has this name in it only if something on it is folded.
 export const FOLD = ["data-proteus", "fold"].join("-");
 export const FOLD_HEIGHT = 44;
+// On a side column that reflow has folded. No plan closes or opens it.
+export const SIDE = "data-proteus-side";
 
 /** @type {Set<() => void>} */
 const afterRewrite = new Set();

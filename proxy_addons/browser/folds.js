@@ -1,23 +1,14 @@
 // Folds: checked against the real layout, and opened by whatever shows that their content is wanted.
 
 import { windowHeight } from "./builtins.js";
-import {
-  all,
-  box,
-  closedFolds,
-  closest,
-  FOLD,
-  FOLD_HEIGHT,
-  isLoading,
-  isParsed,
-  isShown,
-  on,
-  parentOf,
-} from "./dom.js";
+import { all, box, closest, FOLD, FOLD_HEIGHT, isLoading, isParsed, isShown, on, parentOf, SIDE } from "./dom.js";
 import { nodesOf, targetOf } from "./marks.js";
 import { noteOpened, wasOpened } from "./memory.js";
 import { report } from "./reports.js";
 import { changeUnseen, depth, depthOf, mayBeGliding, scrollAround } from "./scrolling.js";
+
+const PLANNED = `[${FOLD}]:not([${SIDE}])`;
+const closedFolds = () => all(PLANNED);
 
 const LEAST_HEIGHT = 2 * FOLD_HEIGHT;
 const LEAST_WIDTH = 120;
@@ -114,7 +105,7 @@ export function startFolds(planned, signal) {
     return [...planned.map(judge), below, above];
   }
 
-  openWhenWanted(open, signal);
+  openWhenWanted(PLANNED, open, signal);
   on(signal, "abort", () => closedFolds().forEach(unfold));
   return {
     lateSteps,
@@ -173,7 +164,7 @@ const isLongAndNear = (fold, screens) => fold.scrollHeight > windowHeight() && b
  * @param {HTMLElement} fold
  * @param {AbortSignal} signal
  */
-function attend(fold, signal) {
+export function attend(fold, signal) {
   if (!fold.querySelector("a[href],button,input") && fold.tabIndex < 0) {
     const own = fold.getAttribute("tabindex");
     fold.tabIndex = 0;
@@ -239,14 +230,22 @@ function mustStayOpen(fold) {
     !isShown(fold) ||
     /table-(row|header|footer)|inline$/.test(display) ||
     /fixed|sticky|absolute/.test(position) ||
-    fold.matches(MUST_SHOW) ||
-    // An anchor may be empty, and so not count as shown.
-    all(":target", fold).length > 0 ||
-    all(MUST_SHOW, fold).some(isShown) ||
+    fold.hasAttribute(SIDE) ||
     all(MENU_BUTTON, fold).some(isMenuButton) ||
-    holdsFixed(fold)
+    mustShow(fold)
   );
 }
+
+/**
+ * Whether a block holds something that is wanted now, or that a fold would clip.
+ * @param {HTMLElement} fold
+ */
+export const mustShow = (fold) =>
+  fold.matches(MUST_SHOW) ||
+  // An anchor may be empty, and so not count as shown.
+  all(":target", fold).length > 0 ||
+  all(MUST_SHOW, fold).some(isShown) ||
+  holdsFixed(fold);
 
 /** @param {HTMLElement} button */
 function isMenuButton(button) {
@@ -269,12 +268,13 @@ function savesNothing(fold, parentHeight) {
 }
 
 /**
+ * @param {string} selector Of the closed folds that `open` is for.
  * @param {(fold: HTMLElement) => void} open
  * @param {AbortSignal} signal
  */
-function openWhenWanted(open, signal) {
+export function openWhenWanted(selector, open, signal) {
   /** @param {EventTarget | null | undefined} target */
-  const foldAround = (target) => closest(target, `[${FOLD}]`);
+  const foldAround = (target) => closest(target, selector);
 
   /** @param {Event} event */
   function onClick(event) {
@@ -302,7 +302,7 @@ function openWhenWanted(open, signal) {
    * @param {Event} event
    */
   function onScroll({ target }) {
-    if (!(target instanceof HTMLElement && target.hasAttribute(FOLD) && target.scrollTop)) return;
+    if (!(target instanceof HTMLElement && target.matches(selector) && target.scrollTop)) return;
     const distance = target.scrollTop;
     open(target);
     scrollAround(target, distance - FOLD_HEIGHT);

@@ -1,6 +1,6 @@
 // The attributes by which the proxy names a page's blocks.
 
-import { all, FOLD } from "./dom.js";
+import { all, FOLD, SIDE } from "./dom.js";
 
 const BLOCK = "data-proteus-block";
 const END = "data-proteus-end";
@@ -40,7 +40,8 @@ export function removeMarks() {
   unmarked = blockNodes();
   for (const node of all(`${MARKS.map((name) => `[${name}]`)},[id^=proteus-]`)) {
     if (unmarked.get(node.id.replace(/^proteus-|.*/, ""))?.[0] === node) node.removeAttribute("id");
-    for (const name of MARKS) node.removeAttribute(name);
+    // A side column's fold is reflow's, and no part of a plan.
+    for (const name of MARKS) if (name !== FOLD || !node.hasAttribute(SIDE)) node.removeAttribute(name);
   }
 }
 

@@ -27,8 +27,6 @@ interface Rise {
 interface Plan {
   folds: Fold[];
   rises: Rise[];
-  /** The style that fits a desktop page to the screen, if it needs that. */
-  fit: string;
   /** Whether the dock's frame has anything for the row. */
   offers?: boolean;
 }
@@ -45,7 +43,6 @@ interface Edits {
   folds(): Fold[];
   moves(): Rise[];
   jumps(): Rise[];
-  isFitted(): boolean;
   /** These two carry out what the visitor has chosen for a block, even in plain view. Null takes its edit away. */
   setFold(key: string, fold: Fold | null): void;
   setRise(key: string, rise: Rise | null): void;

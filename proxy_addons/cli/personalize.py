@@ -56,7 +56,8 @@ def personalize(
             sys.stdout.buffer.write(render_cut(page, outcome.plan, partial(original_url, url)))
         else:
             ours, shortcuts = scripts(), shortcuts_in_page(outcome.plan)
-            sys.stdout.buffer.write(render_fold(page, outcome.plan, ours.editing, ours.origin(url), shortcuts))
+            script = ours.reflowing if outcome.plan.of("reflow") else ours.editing
+            sys.stdout.buffer.write(render_fold(page, outcome.plan, script, ours.origin(url), shortcuts))
     except UneditableError as error:
         raise ProteusError(f"{file} is left unchanged: {error}.") from error
 
@@ -77,7 +78,7 @@ def _explanation(outcome: Outcome) -> Iterator[str]:
         yield f"Highlighted: {counted(len(highlights), 'link')} to new pages on what you read on this site."
     for edit in plan.of("prefetch"):
         yield f"Fetched ahead: {edit.url}"
-    if plan.of("fit"):
-        yield "The page has no viewport tag, and is fitted to the screen."
+    if plan.of("reflow"):
+        yield "The page was made only for desktops, and is reflowed to fit the screen."
     if not plan:
         yield "No edit would save a tap or any scrolling."

@@ -60,8 +60,9 @@ def sheet() -> Response:
     filled, block = call.ask(job, url, _SHEET_SECONDS)
     template = "dock_part.html" if field("mode") == "pointing" else "dock_sheet.html"
     state = {"is_original": bool(field("original")), "asks_for_secret": bool(field("secret"))}
+    is_reflowed = {"true": True, "false": False}.get(field("reflowed"))
     return jsonify(
-        html=render_template(template, sheet=filled, url=url, **state),
+        html=render_template(template, sheet=filled, url=url, is_reflowed=is_reflowed, **state),
         offers=[offer._asdict() for offer in filled.offers],
         hasHandle=filled.has_handle,
         backsOff=filled.backs_off,

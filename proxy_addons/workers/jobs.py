@@ -69,9 +69,9 @@ class Prepared:
     # Whether the visitor has overruled the site's `no-transform`.
     edits_anyway: bool
     ticket: str
-    # The element for the page's head, and what its policies must allow.
-    script: bytes
-    script_hash: str
+    # The element for the page's head, and the hash that its policies must allow.
+    script: tuple[bytes, str]
+    desktop_only_script: tuple[bytes, str]
     origin: str
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import top_of
 from tests.support.edits import FOLD, FRAME, jump_links, open_sheet, row_shortcuts, tap
 from tests.support.origin import Reply, eventually
-from tests.support.pages import PROSE, VIEWPORT, article, document, hub, menu, trail_site
+from tests.support.pages import PROSE, VIEWPORT, article, hub, menu, trail_site
 
 SHIFTS = """() => new Promise(done => {
     let sum = 0;
@@ -123,17 +123,6 @@ def test_the_row_shows_on_a_page_that_opens_at_a_fragment(proxy, site, phone):
     expect(phone.locator(FRAME)).to_be_visible()
     tap(row_shortcuts(phone).first)
     expect(phone).to_have_url(urls[3])
-
-
-def test_a_fluid_desktop_page_is_fitted_and_a_fixed_one_is_not(site, phone):
-    site.pages["/"] = document(f"<h1>Manual</h1><p>{PROSE}</p><pre>{'wide ' * 80}</pre>", head="")
-    phone.goto(site.url())
-    assert phone.evaluate("[innerWidth, document.documentElement.scrollWidth]") == [390, 390]
-
-    site.pages["/fixed.css"] = Reply("h1 { width: 960px }", content_type="text/css")
-    site.pages["/"] = document(f"<h1>Manual</h1><p>{PROSE}</p>", head='<link rel="stylesheet" href="/fixed.css">')
-    phone.goto(site.url())
-    phone.wait_for_function("document.documentElement.clientWidth === 980")
 
 
 def test_without_scripts_nothing_is_hidden(proxy, site, tabs):

@@ -22,6 +22,8 @@ _MEANINGS: dict[tuple[str, bool], str] = {
     (Kind.OFF, True): "Switched off",
     (Kind.EDIT_ANYWAY, True): "Edited, though the site asks not to be",
     (Kind.NO_HANDLE, True): "The handle is hidden",
+    (Kind.REFLOW, True): "Always reflowed to fit the screen",
+    (Kind.REFLOW, False): "Never reflowed",
     (Kind.FOLD, True): "Always folded",
     (Kind.FOLD, False): "Never folded",
     (Kind.RAISE, True): "Always near the top",

@@ -1,0 +1,313 @@
+// Reflows a page that was made only for desktops. The rules that this file keeps:
+//
+// - Reflow belongs to the document, and outlasts the plans of its views.
+// - Each pass starts from the site's own layout, and measures, changes and checks it between two paints.
+// - A pass over a page that is on show keeps the place of reading where it is.
+// - Once it has been undone, only the visitor brings it back, so the page never flips to and fro.
+
+import { isSupported, windowScroll } from "./builtins.js";
+import { adoptStyle, all, box, closest, FOLD, isLoading, on, onRewrite, SIDE, viewport, whenParsed } from "./dom.js";
+import { attend, mustShow, openWhenWanted } from "./folds.js";
+import { noteOpened, wasFoundPrivate, wasOpened } from "./memory.js";
+import PAGE_STYLE from "./page.css";
+import { isPrivateWindow } from "./private.js";
+import { prepareCheck, scrollsSideways } from "./reflow_check.js";
+import { decide } from "./reflow_rules.js";
+import { isDocument, survey } from "./reflow_survey.js";
+import { mayBeGliding } from "./scrolling.js";
+import { watchSecrets } from "./secrets.js";
+import { isRestored, served } from "./served.js";
+
+const MARK = "data-proteus-reflow";
+const OWNER_OPTS_OUT = "meta[name=proteus i]:is([content~=off i],[content~=keep i])";
+// What phones assume of a page that has no viewport tag.
+const DESKTOP_WIDTH = 980;
+// A page that is still arriving is painted after this long, or once it has this many elements.
+const [LONGEST_WAIT_MS, ENOUGH_ELEMENTS] = [400, 3000];
+// Passes take at most this share of the time, however often a page changes.
+const SHARE_OF_TIME = 0.1;
+// Fewer new characters than this are a counter or a clock.
+const SOME_TEXT = 80;
+
+// The height keeps the browser from cutting short a scroll position that belongs to the reflowed page.
+const HELD = ":root{min-height:1000000px;overflow-anchor:none}";
+const HIDDEN = `${HELD}body{opacity:0}`;
+const MEASURED = `${HELD}:root{width:${DESKTOP_WIDTH}px;max-width:none;position:relative}`;
+const REFLOWED =
+  ":root{width:auto;min-width:0;height:auto;overflow-y:visible;-webkit-text-size-adjust:100%}" +
+  "body{overflow-wrap:break-word;overflow-y:visible}";
+
+/**
+ * Important declarations in a layer beat the site's own, and lose to those of folds, whose layer comes first.
+ * @param {string} rules
+ */
+const layered = (rules) => `@layer{@media screen{${rules.replace(/;?}|;/g, (end) => `!important${end}`)}}}`;
+
+/** The last tag counts. */
+const siteViewport = () => all("meta[name=viewport i]:not([data-proteus-ui])").at(-1)?.getAttribute("content") ?? "";
+
+/** personalizer/page/viewport.py tells this in the same way. */
+function isMadeForPhones() {
+  const [, width] = /(?:^|[\s,;])width\s*=\s*([\w-]+)/i.exec(siteViewport()) ?? [];
+  return width ? !(Number.parseInt(width, 10) >= 600) : /initial-scale\s*=\s*[1-9]/i.test(siteViewport());
+}
+
+/** @type {HTMLMetaElement | undefined} */
+let tag;
+
+/** @param {string} content */
+function setViewport(content) {
+  tag ??= Object.assign(document.createElement("meta"), { name: "viewport" });
+  tag.dataset.proteusUi = "viewport";
+  if (tag.content !== content) tag.content = content;
+  // React 18 fails on a node that it did not render, unless that node comes last in the head.
+  if (!tag.isConnected) document.head.append(tag);
+}
+
+/** Removing our tag would not undo it. */
+function restoreViewport() {
+  if (!tag) return;
+  if (!isMadeForPhones()) {
+    // A browser zooms out only when it has laid the page out with a new initial scale.
+    const { width, scale } = viewport();
+    setViewport(`width=${DESKTOP_WIDTH}, initial-scale=${(width * scale) / DESKTOP_WIDTH}`);
+    box(document.documentElement);
+  }
+  setViewport(siteViewport() || `width=${DESKTOP_WIDTH}`);
+}
+
+/** @returns {Reflow} */
+export function startReflow() {
+  let running = new AbortController();
+  let state = { isWaiting: false, isInForce: false };
+
+  /** @param {boolean} isChosen */
+  function begin(isChosen) {
+    const own = new AbortController();
+    running = own;
+    state = run(isChosen, own);
+    watchSecrets(() => own.abort(), own.signal);
+    onRewrite(() => own.abort(), own.signal);
+  }
+  const isFrame = top !== self;
+  if (isSupported && served.reflow !== false && !isFrame && !wasOpened("original") && !wasFoundPrivate()) {
+    begin(!!served.reflow);
+    isPrivateWindow().then((isPrivate) => isPrivate && running.abort());
+  }
+  return {
+    isWaiting: () => state.isWaiting,
+    isInForce: () => (isMadeForPhones() ? undefined : state.isInForce),
+    set(isOn) {
+      running.abort();
+      if (isOn) begin(true);
+    },
+  };
+}
+
+/**
+ * @param {boolean} isChosen The visitor's choice needs no check.
+ * @param {AbortController} controller Aborting it undoes everything.
+ */
+function run(isChosen, controller) {
+  const { signal } = controller;
+  const state = { isWaiting: isLoading(), isInForce: false };
+  /** @type {(() => void) | undefined} */
+  let returnToPlace;
+  // Ahead of the style sheets, which leave on this signal too.
+  on(signal, "abort", () => {
+    if (state.isInForce) returnToPlace = notePlace(false);
+  });
+  adoptStyle(signal)(PAGE_STYLE);
+  const [setRules, setPassing] = [adoptStyle(signal), adoptStyle(signal)];
+  const elements = document.getElementsByTagName("*");
+  /** @type {Set<HTMLElement>} */
+  const attended = new Set();
+  let [waitsUntil, restsUntil, newChars, width] = [0, 0, 0, 0];
+  let isDue = false;
+  // Whether the last pass saw only the start of the page.
+  let wasPartial = false;
+
+  function unmark() {
+    for (const element of all(`[${MARK}]`)) element.removeAttribute(MARK);
+    for (const side of all(`[${SIDE}]`)) {
+      if (!side.hasAttribute(FOLD)) noteOpened(`side:${side.getAttribute(SIDE)}`);
+      for (const name of [SIDE, FOLD]) side.removeAttribute(name);
+    }
+  }
+
+  /** @param {Map<HTMLElement, string>} declared */
+  function mark(declared) {
+    const numbers = new Map([...new Set(declared.values())].map((declarations, number) => [declarations, number]));
+    for (const [element, declarations] of declared) element.setAttribute(MARK, `${numbers.get(declarations)}`);
+    const rules = [...numbers].map(([declarations, number]) => {
+      const selector = `[${MARK}="${number}"]`;
+      // A box whose offsets are taken cannot be moved by them. offsets.js gives up on one that is static.
+      const unmoved = declarations.includes("inset:") ? `${selector}[data-proteus-offset]{position:static}` : "";
+      return `${selector}{${declarations}transition:none}${unmoved}`;
+    });
+    setRules(layered(REFLOWED + rules.join("")));
+  }
+
+  /** @param {Surveyed[]} sides */
+  function foldSides(sides) {
+    for (const [place, side] of sides.entries()) {
+      const { element } = side;
+      const isBeingRead = windowScroll() > 0 && !attended.has(element) && isOnScreen(element) && !state.isWaiting;
+      if (wasOpened(`side:${place}`) || mustShow(element) || isBeingRead) continue;
+      element.setAttribute(SIDE, `${place}`);
+      element.setAttribute(FOLD, element.getAttribute(FOLD) ?? labelOf(side));
+      if (!attended.has(element)) attend(element, signal);
+      attended.add(element);
+    }
+  }
+
+  /** Returns whether the page may stay reflowed. */
+  function layOut() {
+    setViewport("width=device-width, initial-scale=1");
+    unmark();
+    const folds = all(`[${FOLD}]`).map((fold) => ({ fold, label: fold.getAttribute(FOLD) ?? "" }));
+    for (const { fold } of folds) fold.removeAttribute(FOLD);
+    setRules("");
+    setPassing(layered(MEASURED));
+    const page = survey();
+    const isSound = isChosen || !page[0].chars ? () => true : isDocument(page) ? prepareCheck(page) : undefined;
+    const { declared, sides, rigid } = decide(page);
+    if (isSound) mark(declared);
+    setPassing(layered(HELD));
+    const tooWide = rigid.filter(overflows);
+    for (const { element } of tooWide) {
+      declared.set(element, `${declared.get(element) ?? ""}display:block;width:auto;max-width:100%;overflow-x:auto;`);
+    }
+    if (isSound && tooWide.length) mark(declared);
+    const stands = !!isSound?.();
+    for (const { fold, label } of folds) fold.setAttribute(FOLD, label);
+    if (stands) foldSides(sides);
+    return stands;
+  }
+
+  function pass() {
+    if (isMadeForPhones() || all(OWNER_OPTS_OUT).length || document.body.localName !== "body") {
+      return controller.abort();
+    }
+    const [started, goBack] = [performance.now(), state.isWaiting ? goToTarget : notePlace(wasPartial)];
+    const stands = layOut();
+    setPassing("");
+    state.isInForce = stands;
+    if (!stands) controller.abort();
+    goBack();
+    [state.isWaiting, wasPartial] = [false, isLoading()];
+    [newChars, width] = [0, box(document.documentElement).width];
+    restsUntil = started + (performance.now() - started) / SHARE_OF_TIME;
+  }
+
+  /** In a frame, so that style sheets have come and nothing is painted first. */
+  function passSoon() {
+    if (isDue) return;
+    isDue = true;
+    requestAnimationFrame(() => {
+      isDue = false;
+      if (signal.aborted) return;
+      const now = performance.now();
+      if (document.body) waitsUntil ||= now + LONGEST_WAIT_MS;
+      const isEarly = state.isWaiting
+        ? isLoading() && (!document.body || (now < waitsUntil && elements.length < ENOUGH_ELEMENTS))
+        : mayBeGliding() || (now < restsUntil && !scrollsSideways());
+      if (isEarly && !(state.isWaiting && document.body && isMadeForPhones())) passSoon();
+      else if (document.body) pass();
+    });
+  }
+  const passIfAmiss = () =>
+    requestAnimationFrame(() => (scrollsSideways() || box(document.documentElement).width !== width) && passSoon());
+
+  const observer = new MutationObserver((records) => {
+    if (state.isWaiting) return;
+    for (const node of records.flatMap(({ addedNodes }) => [...addedNodes])) {
+      if (node instanceof Element && node.matches("style,meta[name=viewport i]") && node !== tag) newChars += SOME_TEXT;
+      else if (!closest(node.parentNode, "head,script") && node.nodeName !== "SCRIPT") {
+        newChars += node.textContent?.trim().length ?? 0;
+      }
+    }
+    if (newChars >= SOME_TEXT || !tag?.isConnected) passSoon();
+  });
+  observer.observe(document, { subtree: true, childList: true });
+  on(document, "load", ({ target }) => closest(target, "link[rel~=stylesheet]") && passSoon(), { signal });
+  for (const type of ["load", "resize", "click"]) on(self, type, passIfAmiss, { signal });
+  // The rest of the page, and whatever the visitor asks for, should not wait.
+  const endRest = () => {
+    restsUntil = 0;
+  };
+  whenParsed(endRest);
+  for (const type of ["click", "popstate"]) on(self, type, endRest, { signal });
+  openWhenWanted(`[${SIDE}][${FOLD}]`, openSide, signal);
+  on(signal, "abort", () => {
+    observer.disconnect();
+    unmark();
+    restoreViewport();
+    state.isWaiting = state.isInForce = false;
+    returnToPlace?.();
+  });
+  if (state.isWaiting) {
+    setPassing(layered(HIDDEN));
+    passSoon();
+  } else pass();
+  return state;
+}
+
+/** @param {HTMLElement} side */
+function openSide(side) {
+  side.scrollTop = 0;
+  side.removeAttribute(FOLD);
+  noteOpened(`side:${side.getAttribute(SIDE)}`);
+}
+
+/** @param {Surveyed} one */
+function overflows({ element }) {
+  const [own, around] = [box(element), box(element.parentElement ?? element)];
+  const limit = Math.min(around.width || own.width, box(document.documentElement).width);
+  return Math.max(own.width, element.scrollWidth) > limit + 1;
+}
+
+/** @param {Element} element */
+const isOnScreen = (element) => box(element).bottom > 0 && box(element).top < viewport().height;
+
+/**
+ * A column's first headings, or else its first links, say what is in it.
+ * @param {Surveyed} side
+ */
+function labelOf({ element }) {
+  const wordsOf = (/** @type {string} */ selector) =>
+    all(selector, element)
+      .filter((one) => box(one).height > 2)
+      .map((one) => one.textContent.replace(/\s+/g, " ").trim())
+      .filter(Boolean);
+  const headings = wordsOf("h2,h3,h4,h5,h6");
+  const words = headings.length > 1 ? headings : wordsOf("a[href]");
+  return (words.slice(0, 4).join(" \u00b7 ") || element.textContent.trim()).slice(0, 80);
+}
+
+/** The browser has scrolled to a fragment's place in the layout that is gone. */
+function goToTarget() {
+  if (!isRestored) all(":target")[0]?.scrollIntoView({ behavior: "instant" });
+}
+
+/**
+ * Returns a function that brings the text at the top of the screen back there.
+ * @param {boolean} evenAtStart Otherwise, a page that shows its very start goes on showing it.
+ */
+function notePlace(evenAtStart) {
+  const { offsetLeft, offsetTop, width, pageTop } = viewport();
+  const points = pageTop > 0 || evenAtStart ? [8, 40, 80, 160] : [];
+  const [anchor] = points
+    .flatMap((down) => document.elementsFromPoint(offsetLeft + width / 2, offsetTop + down))
+    // What has come since the last pass has no mark, and has not been on show.
+    .filter((one) => (one.hasAttribute(MARK) || !all(`body[${MARK}]`).length) && one.textContent.trim())
+    .sort((one, other) => box(one).height - box(other).height);
+  if (!anchor) return () => {};
+  // As a share of its height, which changes with the width of its lines.
+  const passed = (offsetTop - box(anchor).top) / box(anchor).height;
+  return () => {
+    const { top, height } = box(anchor);
+    const shift = top + passed * height - viewport().offsetTop;
+    if (height && Math.abs(shift) >= 1) self.scrollBy({ top: shift, behavior: "instant" });
+  };
+}

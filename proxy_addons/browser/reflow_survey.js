@@ -1,0 +1,94 @@
+// Measures a page for reflow. Nothing here changes the page, so all of it costs one layout.
+
+import { windowScroll } from "./builtins.js";
+import { box } from "./dom.js";
+
+export const PICTURE = /^(img|svg|video|canvas|iframe|embed|object)$/;
+export const CONTROL = /^(input|select|textarea|button)$/;
+// Spacers, rules and text for screen readers are thinner than this.
+const THINNEST = 4;
+
+/** @type {(one: Area | undefined, other: Area) => Area} */
+const union = (one, other) =>
+  one
+    ? {
+        left: Math.min(one.left, other.left),
+        right: Math.max(one.right, other.right),
+        top: Math.min(one.top, other.top),
+        bottom: Math.max(one.bottom, other.bottom),
+      }
+    : other;
+
+/** @param {Area} area */
+export const widthOf = (area) => area.right - area.left;
+
+/** @param {Area} area */
+export const heightOf = (area) => area.bottom - area.top;
+
+/** Every element that can be seen, in document order. The first is the body. */
+export function survey() {
+  /** @type {Surveyed[]} */
+  const found = [];
+  const page = box(document.documentElement);
+  const pageTop = -windowScroll();
+
+  /** @type {(element: HTMLElement, parent: Surveyed | undefined, isLink: boolean) => void} */
+  function visit(element, parent, isLink) {
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none" || element.hasAttribute("data-proteus-ui")) return;
+    const rect = box(element);
+    const isInline = display === "inline";
+    const isAbsolute = !isInline && /absolute|fixed/.test(style.position);
+    const isThin = Math.min(rect.width, rect.height) < THINNEST;
+    const isAway = rect.right < page.left || rect.left > page.right + page.width || rect.bottom < pageTop;
+    const isUnseen = isAbsolute && (isAway || style.opacity === "0" || style.visibility !== "visible");
+    if (parent && (isUnseen || (!isInline && isThin && style.overflow !== "visible"))) return;
+
+    const isFloat = !isInline && style.cssFloat !== "none";
+    /** @type {Surveyed} */
+    const one = { element, style, display, rect, parent, isAbsolute, isFloat, children: [], texts: [], ...blank() };
+    found.push(one);
+    parent?.children.push(one);
+    const name = element.localName;
+    if (PICTURE.test(name) || CONTROL.test(name)) {
+      if (!isThin) [one.ink, one.widest] = [rect, rect.width];
+      if (name !== "button") return;
+    }
+    const isInLink = isLink || (name === "a" && element.hasAttribute("href"));
+    const isShut = name === "details" && !element.hasAttribute("open");
+    for (let node = element.firstChild; node; node = node.nextSibling) {
+      if (node instanceof Element) {
+        if (!isShut || node.localName === "summary") visit(/** @type {HTMLElement} */ (node), one, isInLink);
+      } else if (node instanceof Text && node.data.trim() && !isShut) {
+        one.texts.push(node);
+        one.chars += node.data.trim().length;
+      }
+    }
+    one.prose = isInLink ? 0 : one.chars;
+    if (one.chars && !isThin) one.ink = rect;
+    for (const child of one.children) {
+      one.chars += child.chars;
+      one.prose += child.prose;
+      one.widest = Math.max(one.widest, child.widest);
+      if (child.ink) one.ink = union(one.ink, child.ink);
+    }
+  }
+  visit(document.body, undefined, false);
+  return found;
+}
+
+const blank = () => ({ chars: 0, prose: 0, widest: 0, ink: undefined });
+
+/**
+ * Whether the page is there to be read. What is there to be operated survives reflow far less often.
+ * @param {Surveyed[]} page
+ */
+export function isDocument(page) {
+  const [{ chars }] = page;
+  const fields = page.filter(({ element, ink }) => ink && element.matches("input,select,textarea")).length;
+  const hasStage = page.some(
+    ({ element, rect }) => rect.width > 600 && rect.height > 400 && element.matches("canvas,iframe,embed,object"),
+  );
+  return fields <= 6 + chars / 500 && !(hasStage && chars < 2000);
+}

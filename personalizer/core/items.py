@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from personalizer.core.labels import has_words
-from personalizer.core.outline import Outline
+from personalizer.core.outline import Entry, Outline
 from personalizer.core.stamps import COUNTER, STAMP
 from personalizer.core.stories import Story, stories_of
 
@@ -29,18 +29,6 @@ _BULLET = re.compile(r"^(?:[*>] |\d+\. )+")
 _VERSION = re.compile(r"\d+(?:\.\d+)+(?:-?[a-z]+\.?\d*)?")
 
 
-class Entry(NamedTuple):
-    """A comment of a thread, a dated row, or the heading of a version in a changelog."""
-
-    block: int
-    text: str
-    # The part of its text that others wrote.
-    quoted: str = ""
-    # The id that the site has given it for good.
-    anchor: str = ""
-    is_heading: bool = False
-
-
 class Item(NamedTuple):
     # The index of the smallest block that holds it.
     block: int
@@ -55,8 +43,7 @@ class Item(NamedTuple):
 def items_of(outline: Outline) -> list[Item]:
     """In page order, each once, and at most `MOST_ITEMS`. Empty for a page that is no list or thread."""
     stories = stories_of(outline)
-    entries = _listed(outline)
-    entries = [] if _are_teasers(entries, stories) else entries
+    entries = [] if _are_teasers(outline.entries, stories) else outline.entries
     content = sum([len(block.text) for block in outline.blocks if block.is_leaf and not block.clutter])
     is_thread = sum([len(entry.text) for entry in entries]) >= _THREAD_SHARE * content
     if entries and (is_thread or entries[0].is_heading):
@@ -76,17 +63,6 @@ def new_items(items: list[Item], was_seen: Callable[[str], bool]) -> list[Item]:
     """Empty if the page shares nothing with last time, since it is then another page, not a newer one."""
     new = [item for item in items if not any(map(was_seen, item.marks))]
     return new if len(new) < len(items) else []
-
-
-def _listed(outline: Outline) -> list[Entry]:
-    """The dated items of the page's lists, where each has a block of its own."""
-    listed = (block for block in outline.blocks if block.listed and not outline.blocks[block.parent].listed)
-    entries = [Entry(block.index, block.text) for block in listed if STAMP.search(block.text[:_BYLINE_CHARS])]
-    return entries or [
-        Entry(block.index, block.headings[0], is_heading=True)
-        for block in outline.blocks
-        if block.is_section and block.listed and _VERSION.search(block.headings[0])
-    ]
 
 
 def _are_teasers(entries: list[Entry], stories: list[Story]) -> bool:

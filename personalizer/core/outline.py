@@ -119,6 +119,20 @@ class Block(Struct, eq=False):
         return self.index <= index < self.end
 
 
+class Entry(NamedTuple):
+    """A comment of a thread, a dated row, or the heading of a version in a changelog."""
+
+    # The smallest block that holds it.
+    block: int
+    # Without its replies.
+    text: str
+    # The part of its text that others wrote.
+    quoted: str = ""
+    # The id that the site has given it for good.
+    anchor: str = ""
+    is_heading: bool = False
+
+
 class ShopMarkup(NamedTuple):
     # `Product`, `Order` or `CheckoutPage`, if schema.org or Open Graph markup says that the page is one.
     declared: str | None = None
@@ -147,6 +161,13 @@ class Outline(Struct, eq=False):
     # Whether it was made only for desktops.
     needs_reflow: bool = False
     _shop: ShopMarkup | Callable[[], ShopMarkup] = ShopMarkup()
+    _entries: list[Entry] | Callable[[], list[Entry]] = []
+
+    @property
+    def entries(self) -> list[Entry]:
+        if callable(self._entries):
+            self._entries = self._entries()
+        return self._entries
 
     @property
     def shop(self) -> ShopMarkup:
@@ -156,7 +177,7 @@ class Outline(Struct, eq=False):
 
     def complete(self) -> None:
         """Works out all that was left for later, and so lets go of the parsed page."""
-        self._shop = self.shop
+        self._shop, self._entries = self.shop, self.entries
         for block in self.blocks:
             block._names = block.names
             for link in block.links:

@@ -8,6 +8,7 @@ from turbohtml import Element, Node
 
 from personalizer.core.labels import shorten
 from personalizer.core.outline import Outline, ShopMarkup, Viewport
+from personalizer.page.entries import entries_of
 from personalizer.page.guidance import read_guidance
 from personalizer.page.identity import assign_keys
 from personalizer.page.makeup import note_makeup, pruned_marks
@@ -85,6 +86,7 @@ def read_page(source: Source, url: str, cut: bool = False, known: Iterable[str] 
         barred=guidance.barred,
         needs_reflow=needs_reflow(source, cut),
         _shop=partial(_shop_markup, source, offer, holders),
+        _entries=partial(entries_of, segments, holders.smallest),
     )
     note_makeup(outline, segments, holders.smallest, pruned)
     assign_keys(outline, segments)

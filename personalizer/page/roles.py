@@ -145,6 +145,10 @@ def _has_currency(text: str) -> bool:
 
 
 def read_links(segments: list[Segment], icons: Mapping[Element, str]) -> None:
+    for part in segments:
+        # A link around a whole teaser may have been divided among blocks. The first of them stands for it.
+        if not part.block.is_leaf and (around := [node for node in part.wrappers if node.matches("a[href]")]):
+            next(inner for inner in segments[part.block.index :] if inner.block.is_leaf).links.append(around[0])
     for part in reversed(segments):
         if (block := part.block).is_leaf:
             for node in part.nodes:

@@ -95,3 +95,49 @@ def test_long_comments_differ_by_a_number_and_not_by_their_dates_or_counters():
     chance = random.Random(0)
     before, after = (page("".join(comment(f"Build {n}. {PROSE}", chance) for n in range(last))) for last in (6, 7))
     assert [opening[:8] for opening in news(before, after)] == ["Build 6."]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_only_added_comments_are_new(seed):
+    chance = random.Random(seed)
+    texts = [f"Tried build {400 + n}{chance.choice(['', '.', f'. {PROSE}'])}" for n in range(chance.randrange(3, 60))]
+    kept, order = chance.randrange(2, len(texts)), chance.choice([1, -1])
+    before, after = (page("".join(comment(text, chance) for text in some[::order])) for some in (texts[:kept], texts))
+    assert news(before, after) == [text[:60].strip() for text in texts[kept:]][::order]
+
+
+def test_replies_quotations_and_repeated_words_are_comments_of_their_own():
+    chance = random.Random(0)
+    first, rest = "The ferry is late again, and nobody says why.", comment("+1", chance)
+    reply = comment(f"<blockquote>{first}</blockquote>It is the fog.", chance)
+    after = comment(first, chance, f"<div>{reply}</div>") + rest * 2
+    assert news(page(comment(first, chance) + rest), page(after)) == ["It is the fog.", "+1"]
+
+
+def test_a_comment_is_the_same_in_other_markup():
+    texts = [f"What the whole harbour thinks of {topic}, and why." for topic in TOPICS]
+    desktop = "".join(f"<tr><td><p>ann</p><p>Posts: 12</p><td><p>Jan 8, 2027</p><p>{text}</p>" for text in texts[:-1])
+    phone = "".join(f"<li><time>8h</time><div>{text}</div>" for text in texts)
+    assert news(page(f"<table>{desktop}</table>"), page(f"<ul>{phone}</ul>")) == texts[-1:]
+
+
+def test_a_rewritten_comment_is_known_by_its_id():
+    def thread(*texts):
+        return page("".join(f'<article id="post-{7000 + n}"><p>{text}</p></article>' for n, text in enumerate(texts)))
+
+    assert news(thread("Is it open?", "No, it is shut."), thread("Is it open today?", "It is now.", "Thanks!")) == [
+        "Thanks!"
+    ]
+
+
+def test_a_changelog_has_versions_and_a_manual_has_only_sections():
+    def versions(numbers, note=""):
+        return page("".join(f"<h2>Version 2.{n}{note}</h2><p>{PROSE}</p>" for n in numbers))
+
+    assert news(versions([10, 9, 8], " (beta)"), versions([11, 10, 9, 8])) == ["Version 2.11"]
+    assert items_of(read(page("".join(f"<h2>2.{n} {TOPICS[n]}</h2><p>{PROSE}</p>" for n in range(4))))) == []
+
+
+def test_a_link_around_several_blocks_is_kept():
+    outline = read(page(f'<a href="/lead">{f"<div>{PROSE * 4}</div>" * 4}</a>'))
+    assert [link.href for link in outline.links(outline.blocks[0])].count("/lead") == 1

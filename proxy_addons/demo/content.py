@@ -100,3 +100,30 @@ SERVICES = [
     "Lost property",
     "Council meetings",
 ]
+
+# Each day of the history has its crossword, and the last is today's.
+CROSSWORDS = range(401, 416)
+CLUES = ("Where boats sleep (7)", "It turns twice a day (4)", "Light work, at night (6)", "A herring, smoked (6)")
+
+# The last two have come since the visitor looked.
+NOTICES = (
+    ("Monday 08:10", "Found on the slipway: one yellow boot, left foot, a child's size. It is on the bollard."),
+    ("Monday 17:42", "Crew wanted for Sunday's race. No experience needed, but you will get wet."),
+    ("Tuesday 09:05", "The allotments have more rhubarb than they know what to do with. Bring a bag."),
+    ("Tuesday 12:31", "Does anyone know who mends concertinas? Mine has lost its top note."),
+    ("Wednesday 07:55", "Lift offered to the hospital on Fridays, leaving the market hall at nine."),
+    ("Wednesday 19:20", "The choir needs two more basses before the festival, or one loud one."),
+    ("Thursday 06:48", "Thank you to whoever found the boot. Its owner has stopped hopping."),
+    ("Thursday 10:15", "A seal has taken up residence at South Pier. Please keep dogs on a lead."),
+)
+NEW_NOTICES = 2
+
+# The chapters of a long read, each with its year. All have the paragraphs of `STORY`.
+CHAPTERS = {
+    "The first pier": 1784,
+    "The herring years": 1842,
+    "The railway comes": 1871,
+    "The great storm": 1903,
+    "The swing bridge": 1936,
+    "Boats for pleasure": 1978,
+}

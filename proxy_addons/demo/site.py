@@ -19,6 +19,7 @@ templates.globals["content"] = content
 
 # The part of the site that a script draws, by the route in its address.
 ROUTED = "/events/"
+PUZZLES, NOTICES, LONG_READ = "/puzzles/", "/notices/", "/history/"
 
 
 @cache
@@ -38,10 +39,23 @@ def routes() -> dict[str, dict[str, object]]:
     return found
 
 
-def as_drawn(address: str) -> str:
-    """The page at a path, or at a path and a route, as it is once its script has run."""
+def as_drawn(address: str, days_ago: int) -> str:
+    """The page at a path, or at a path and a route, as it was once its script had run."""
     path, mark, route = address.partition("#")
+    if path in (PUZZLES, NOTICES):
+        return puzzles(days_ago) if path == PUZZLES else notices(without=content.NEW_NOTICES)
     return templates.get_template("route.html").render(routes()[mark + route]) if path == ROUTED else pages()[path]
+
+
+def puzzles(days_ago: int = 0) -> str:
+    numbers = reversed(content.CROSSWORDS[: len(content.CROSSWORDS) - days_ago][-7:])
+    links = {f"{PUZZLES}{number}/": f"Crossword {number}" for number in numbers}
+    return templates.get_template("list.html").render(title="Puzzles", links=links)
+
+
+def notices(without: int = 0) -> str:
+    shown = content.NOTICES[: len(content.NOTICES) - without]
+    return templates.get_template("notices.html").render(title="Noticeboard", notices=shown)
 
 
 @cache
@@ -74,6 +88,11 @@ def pages() -> dict[str, str]:
         for name, minute in lines.items():
             add(f"/travel/{slug(mode)}/{slug(name)}/", "timetable.html", name, minute=minute)
     add(ROUTED, "events.html", "Events", routes=routes())
+    for number in content.CROSSWORDS:
+        add(f"{PUZZLES}{number}/", "crossword.html", f"Crossword {number}")
+    found |= {PUZZLES: puzzles(), NOTICES: notices()}
+    add(LONG_READ, "long_read.html", "A history of the harbour")
+    add("/by-laws/", "by_laws.html", "Harbour by-laws")
     for service in content.SERVICES:
         add(f"/services/{slug(service)}/", "story.html", service)
     return found

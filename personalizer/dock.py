@@ -107,6 +107,8 @@ class Dock:
             self._browsing.writer.put(
                 reception(self._visitor, url, time.time(), self._ticket.view, Fate.USED, edit.kind)
             )
+        if shown and edit.role == "continue":
+            shown.plan = Plan(tuple(other for other in shown.plan.edits if other is not edit), shown.plan.note)
         return located(edit.landing, shown, profile, is_personal=True) if shown else None
 
     def sheet(self, edited: Collection[str], pointed: Collection[str]) -> Sheet:

@@ -15,6 +15,8 @@ class AtPlace(_Landing, frozen=True):
     shape: int
     # Among the section's links of that shape. The last is -1.
     rank: int
+    # How many links of any kind may stand between it and that end of its list.
+    lead: int = 0
 
 
 class AtUsualStart(_Landing, frozen=True):

@@ -3,7 +3,7 @@
 - Only a tap in the dock's frame or on the dashboard issues a ticket, and the ticket never leaves the proxy. So nothing
   in an address, and no script of a site, can cause a landing.
 - A ticket is good for one showing of one page on one device, within a few seconds.
-- A link is followed only if it does not act, and never from a personal page.
+- A link is followed only if it stands where it used to and does not act, and never from a personal page.
 """
 
 from cachetools import TTLCache
@@ -15,7 +15,7 @@ from personalizer.core.landing import AtItems, AtParagraph, AtPlace, AtUsualStar
 from personalizer.core.page_view import Client
 from personalizer.learning.recent import Shown
 from personalizer.page.links import resolved
-from personalizer.page.places import link_at
+from personalizer.page.places import lead_of, link_at
 from personalizer.profile.profile import Profile
 
 TICKET_SECONDS = 20
@@ -56,7 +56,8 @@ def located(landing: Landing, shown: Shown, profile: Profile, is_personal: bool)
             block, link = found
             url = resolved(outline.base, link.href)
             effect = max(profile.conduct.effect(url), effect_of(url, link.name or link.text))
-            if is_personal or effect > Effect.SHOWS or storable_url(url) is None:
+            is_displaced = lead_of(outline, block, link, landing.rank) > landing.lead
+            if is_personal or is_displaced or effect > Effect.SHOWS or storable_url(url) is None:
                 return {"items": [(block.key, link.href, "")]}
             return {"follow": url}
     return None

@@ -107,6 +107,8 @@ class Recorder:
             # A page that was only prefetched leaves nothing of its content in the store.
             if arrival.counts and not holds_an_order(shopping):
                 self._record_page(view, shown, profile)
+            if view.counts and not holds_an_order(shopping):
+                self.record_edition(view, shown, profile)
             if view.original is not None:
                 self._record_original(view, shown)
             # A reload is no visit, but may bring another plan.
@@ -132,6 +134,7 @@ class Recorder:
                 self.writer.put(record)
             if not holds_an_order(shopping):
                 self._record_page(view, shown, profile)
+                self.record_edition(view, shown, profile)
                 self._record_plan(view, shown, profile)
 
     def record_cleared(self, view: PageView, profile: Profile, shown: Shown) -> None:
@@ -227,7 +230,6 @@ class Recorder:
         shown.has_edition = True
 
     def _record_page(self, view: PageView, shown: Shown, profile: Profile) -> None:
-        self.record_edition(view, shown, profile)
         outline = shown.outline
         own = (view.client.visitor, site_of(outline.url), view.time, page_key(outline.url), outline.url)
         title, heading, is_content = outline.title, outline.heading, outline.blocks[0].running

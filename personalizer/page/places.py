@@ -25,7 +25,15 @@ def places_of(outline: Outline, block: Block, link: Link) -> list[AtPlace]:
     if page_key(url) not in pages:
         return []
     rank = pages.index(page_key(url))
-    return [AtPlace(key, shape, place) for place in ([rank, -1] if 0 < rank == len(pages) - 1 else [rank])]
+    ranks = [rank, -1] if 0 < rank == len(pages) - 1 else [rank]
+    return [AtPlace(key, shape, rank, lead_of(outline, block, link, rank)) for rank in ranks]
+
+
+def lead_of(outline: Outline, block: Block, link: Link, rank: int) -> int:
+    """More than before means that something else, such as an advert, has taken the link's place."""
+    whole = next((holder for holder in outline.holders(block) if not holder.listed), block)
+    hrefs = [*dict.fromkeys(other.href for other in outline.links(whole))]
+    return hrefs[:: -1 if rank < 0 else 1].index(link.href)
 
 
 def link_at(outline: Outline, place: AtPlace) -> tuple[Block, Link] | None:

@@ -12,6 +12,8 @@ from personalizer.core.items import Item
 from personalizer.core.labels import has_words
 from personalizer.core.landing import AtItems
 from personalizer.core.outline import Outline
+from personalizer.core.shop_addresses import Stage
+from personalizer.planning.errand import stage_of
 from personalizer.planning.extrinsic_utility import may_offer
 from personalizer.profile.newest import Habit
 from personalizer.profile.page_names import says_something
@@ -96,7 +98,8 @@ def _going_on(stop: Stop, text: str, chance: float, now: float) -> GivenGoal:
 
 def news_goals(outline: Outline, new: Sequence[Item]) -> Goals:
     """Telling the new from the old is taken to cost a tap, even where the first of them is in view."""
-    if not new:
+    # The links of a product's page are recommendations, which change by themselves.
+    if not new or (new[0].href and stage_of(outline.url, outline) is Stage.PRODUCT):
         return {}
     landing = AtItems(tuple((outline.blocks[item.block].key, item.href, item.opening) for item in new))
     reason = f"{'one item was' if len(new) == 1 else f'{len(new)} items were'} not here on your last visit"

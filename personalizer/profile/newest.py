@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 
 from personalizer.core.addresses import page_key
 from personalizer.core.landing import AtPlace
@@ -38,7 +39,8 @@ class LinkTaken(Record):
 
 class _Taken(NamedTuple):
     target: str
-    places: list[AtPlace]
+    # The lead at each place, which is kept apart since it may vary.
+    places: dict[AtPlace, int]
     heading: str
     is_personal: bool
 
@@ -69,7 +71,7 @@ class Newest:
 
     def _take(self, rows: Rows) -> None:
         for url, target, places, heading, is_personal in rows:
-            at = [AtPlace(str(section), int(shape), int(rank)) for section, shape, rank in places]
+            at = {AtPlace(str(section), int(shape), int(rank)): int(lead) for section, shape, rank, lead in places}
             latest = self._taken.setdefault(page_key(url), deque(maxlen=_LATEST))
             latest.append(_Taken(page_key(target), at, heading, is_personal))
         changed = {page_key(url) for url, *_ in rows} & self._taken.keys()
@@ -80,12 +82,15 @@ def _habits(latest: Sequence[_Taken]) -> list[Habit]:
     """A page counts where it was last opened from: one that is still opened once it has sunk is a habit of its own."""
     last = {taken.target: taken for taken in latest if taken.target}
     counts = Counter(place for taken in last.values() for place in taken.places)
-    lists = Counter((place.section, place.shape) for taken in last.values() for place in taken.places[:1])
+    lists = Counter(
+        (place.section, place.shape) for taken in last.values() for place in taken.places if place.rank >= 0
+    )
     habits: dict[tuple[str, int], Habit] = {}
     for place, count in counts.most_common():
         if count >= LEAST_TARGETS and 2 * count > lists[place.section, place.shape]:
             there = [taken for taken in reversed(latest) if place in taken.places]
             targets = [*dict.fromkeys(t.target for t in there if t.target and place in last[t.target].places)]
-            habit = Habit(place, targets, len(there), len(latest), there[0].heading, there[0].is_personal)
+            usual = replace(place, lead=max(taken.places[place] for taken in there))
+            habit = Habit(usual, targets, len(there), len(latest), there[0].heading, there[0].is_personal)
             habits.setdefault((place.section, place.shape), habit)
     return [*habits.values()]

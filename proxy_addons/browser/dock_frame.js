@@ -55,14 +55,19 @@ async function ask(choice = {}) {
   return answer;
 }
 
+/** @param {Offer[]} next */
+function showOffers(next) {
+  offers = next;
+  drawRow();
+  tell({ type: "offers", hasOffers: offers.length > 0 });
+}
+
 /** @param {DockAnswer} answer */
 function draw(answer) {
   const focused = document.activeElement?.id;
   content.innerHTML = answer.html;
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  offers = answer.offers;
-  drawRow();
-  tell({ type: "offers", hasOffers: offers.length > 0 });
+  showOffers(answer.offers);
   tell({ type: "handle", isShown: answer.hasHandle });
   if (page.mode === "pointing") tell({ type: "outline", key: answer.pointed });
 }
@@ -96,7 +101,10 @@ async function follow(event, link) {
   event.preventDefault();
   if (link.dataset.key) return tell({ type: "jump", key: link.dataset.key });
   const landing = "lands" in link.dataset && (await take(link));
-  tell(landing ? { type: "land", landing } : { type: "go", url: link.href });
+  if (!landing) return tell({ type: "go", url: link.href });
+  tell({ type: "land", landing });
+  // Reading has gone on. New items may be gone back to.
+  if (landing.paragraph) showOffers(offers.filter(({ kind }) => kind !== "continue"));
 }
 
 /**

@@ -184,3 +184,16 @@ def test_forgetting_and_starting_again(demo):
 def test_another_site_can_neither_read_nor_restart_it(url):
     assert httpx.get(url, headers={"host": "site.example"}, trust_env=False).status_code == 421
     assert httpx.post(url, headers={"origin": "https://site.example"}, trust_env=False).status_code == 403
+
+
+def test_the_newest_what_is_new_continuing_and_reflow(demo):
+    demo.front_page()
+    demo.choose("Latest crossword")
+    expect(demo.after.locator("h1")).to_have_text("Crossword 415")
+    for link, role, text in (("what is new", "new", "found the boot"), ("continue", "continue", "In 1903")):
+        demo.tab.get_by_role("link", name=link).click()
+        expect(offer := demo.dock.locator(f"#offers a[data-proteus-ui={role}]")).to_be_visible()
+        demo.tab.screenshot()
+        offer.click()
+        expect(demo.after.get_by_text(text)).to_be_in_viewport()
+    expect(offer).to_have_count(0)

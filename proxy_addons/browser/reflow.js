@@ -6,14 +6,27 @@
 // - Once it has been undone, only the visitor brings it back, so the page never flips to and fro.
 
 import { isSupported, windowScroll } from "./builtins.js";
-import { adoptStyle, all, box, closest, FOLD, isLoading, on, onRewrite, SIDE, viewport, whenParsed } from "./dom.js";
+import {
+  adoptStyle,
+  all,
+  box,
+  closest,
+  FOLD,
+  isLoading,
+  isShown,
+  on,
+  onRewrite,
+  SIDE,
+  viewport,
+  whenParsed,
+} from "./dom.js";
 import { attend, mustShow, openWhenWanted } from "./folds.js";
 import { noteOpened, wasFoundPrivate, wasOpened } from "./memory.js";
 import PAGE_STYLE from "./page.css";
 import { isPrivateWindow } from "./private.js";
 import { prepareCheck, scrollsSideways } from "./reflow_check.js";
-import { decide } from "./reflow_rules.js";
-import { isDocument, survey } from "./reflow_survey.js";
+import { decide, raiseText } from "./reflow_rules.js";
+import { hasNarrowStyles, isDocument, survey } from "./reflow_survey.js";
 import { mayBeGliding } from "./scrolling.js";
 import { watchSecrets } from "./secrets.js";
 import { isRestored, served } from "./served.js";
@@ -26,6 +39,7 @@ const DESKTOP_WIDTH = 980;
 const [LONGEST_WAIT_MS, ENOUGH_ELEMENTS] = [400, 3000];
 // Passes take at most this share of the time, however often a page changes.
 const SHARE_OF_TIME = 0.1;
+const DOUBT_MS = 700;
 // Fewer new characters than this are a counter or a clock.
 const SOME_TEXT = 80;
 
@@ -33,6 +47,7 @@ const SOME_TEXT = 80;
 const HELD = ":root{min-height:1000000px;overflow-anchor:none}";
 const HIDDEN = `${HELD}body{opacity:0}`;
 const MEASURED = `${HELD}:root{width:${DESKTOP_WIDTH}px;max-width:none;position:relative}`;
+const SCROLLING = "display:block;width:auto;max-width:100%;overflow-x:auto;";
 const REFLOWED =
   ":root{width:auto;min-width:0;height:auto;overflow-y:visible;-webkit-text-size-adjust:100%}" +
   "body{overflow-wrap:break-word;overflow-y:visible}";
@@ -115,15 +130,18 @@ function run(isChosen, controller) {
   let returnToPlace;
   // Ahead of the style sheets, which leave on this signal too.
   on(signal, "abort", () => {
-    if (state.isInForce) returnToPlace = notePlace(false);
+    if (state.isInForce) returnToPlace = notePlace(isKnown, false);
   });
   adoptStyle(signal)(PAGE_STYLE);
   const [setRules, setPassing] = [adoptStyle(signal), adoptStyle(signal)];
   const elements = document.getElementsByTagName("*");
   /** @type {Set<HTMLElement>} */
   const attended = new Set();
+  /** @type {WeakSet<Node>} */
+  let surveyed = new WeakSet();
+  const isKnown = (/** @type {Element} */ element) => !state.isInForce || surveyed.has(element);
   let [waitsUntil, restsUntil, newChars, width] = [0, 0, 0, 0];
-  let isDue = false;
+  let [isDue, isInDoubt, wasSideways] = [false, false, false];
   // Whether the last pass saw only the start of the page.
   let wasPartial = false;
 
@@ -161,43 +179,70 @@ function run(isChosen, controller) {
     }
   }
 
-  /** Returns whether the page may stay reflowed. */
+  /** @param {Rules} rules */
+  function carryOut({ declared, rigid }) {
+    mark(declared);
+    const tooWide = rigid.filter(overflows);
+    for (const { element } of tooWide) declared.set(element, `${declared.get(element) ?? ""}${SCROLLING}`);
+    if (tooWide.length) mark(declared);
+  }
+
+  /** Returns whether the page has passed its check. */
   function layOut() {
     setViewport("width=device-width, initial-scale=1");
     unmark();
     const folds = all(`[${FOLD}]`).map((fold) => ({ fold, label: fold.getAttribute(FOLD) ?? "" }));
     for (const { fold } of folds) fold.removeAttribute(FOLD);
     setRules("");
+    setPassing(layered(HELD));
+    const mayNeedLess = hasNarrowStyles() && !scrollsSideways();
     setPassing(layered(MEASURED));
     const page = survey();
-    const isSound = isChosen || !page[0].chars ? () => true : isDocument(page) ? prepareCheck(page) : undefined;
-    const { declared, sides, rigid } = decide(page);
-    if (isSound) mark(declared);
+    surveyed = new WeakSet(page.map(({ element }) => element));
+    const isSound = page[0].chars ? prepareCheck(page) : () => true;
+    const suits = isDocument(page);
+    const isWanted = suits || isChosen || state.isInForce;
+    const attempts = isWanted ? [...(mayNeedLess ? [raiseText(page)] : []), decide(page)] : [];
     setPassing(layered(HELD));
-    const tooWide = rigid.filter(overflows);
-    for (const { element } of tooWide) {
-      declared.set(element, `${declared.get(element) ?? ""}display:block;width:auto;max-width:100%;overflow-x:auto;`);
-    }
-    if (isSound && tooWide.length) mark(declared);
-    const stands = !!isSound?.();
+    /** @type {Surveyed[]} */
+    let sides = [];
+    const passes = attempts.some((rules) => {
+      carryOut(rules);
+      sides = rules.sides;
+      return isSound();
+    });
     for (const { fold, label } of folds) fold.setAttribute(FOLD, label);
-    if (stands) foldSides(sides);
-    return stands;
+    foldSides(sides);
+    return passes && suits;
   }
 
   function pass() {
     if (isMadeForPhones() || all(OWNER_OPTS_OUT).length || document.body.localName !== "body") {
       return controller.abort();
     }
-    const [started, goBack] = [performance.now(), state.isWaiting ? goToTarget : notePlace(wasPartial)];
-    const stands = layOut();
+    const [started, goBack] = [performance.now(), state.isWaiting ? goToTarget : notePlace(isKnown, wasPartial)];
+    let stands = false;
+    try {
+      stands = layOut() || isChosen;
+    } catch (error) {
+      controller.abort();
+      throw error;
+    }
     setPassing("");
-    state.isInForce = stands;
-    if (!stands) controller.abort();
+    // A page that is on show may be in the middle of an animation, so it gets a second look.
+    isInDoubt = !stands && !isInDoubt && state.isInForce;
+    if (isInDoubt) setTimeout(lookAgain, DOUBT_MS);
+    state.isInForce = stands || isInDoubt;
+    if (!state.isInForce) controller.abort();
     goBack();
-    [state.isWaiting, wasPartial] = [false, isLoading()];
+    [state.isWaiting, wasPartial, wasSideways] = [false, isLoading(), scrollsSideways()];
     [newChars, width] = [0, box(document.documentElement).width];
     restsUntil = started + (performance.now() - started) / SHARE_OF_TIME;
+  }
+
+  function lookAgain() {
+    restsUntil = 0;
+    passSoon();
   }
 
   /** In a frame, so that style sheets have come and nothing is painted first. */
@@ -211,7 +256,7 @@ function run(isChosen, controller) {
       if (document.body) waitsUntil ||= now + LONGEST_WAIT_MS;
       const isEarly = state.isWaiting
         ? isLoading() && (!document.body || (now < waitsUntil && elements.length < ENOUGH_ELEMENTS))
-        : mayBeGliding() || (now < restsUntil && !scrollsSideways());
+        : mayBeGliding() || (now < restsUntil && (wasSideways || !scrollsSideways()));
       if (isEarly && !(state.isWaiting && document.body && isMadeForPhones())) passSoon();
       else if (document.body) pass();
     });
@@ -228,8 +273,11 @@ function run(isChosen, controller) {
       }
     }
     if (newChars >= SOME_TEXT || !tag?.isConnected) passSoon();
+    // A dialog or a tab's panel may have been there all along, unseen.
+    const toggled = records.filter(({ type, target }) => type === "attributes" && !surveyed.has(target));
+    if (toggled.length) requestAnimationFrame(() => toggled.some(({ target }) => showsText(target)) && passSoon());
   });
-  observer.observe(document, { subtree: true, childList: true });
+  observer.observe(document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
   on(document, "load", ({ target }) => closest(target, "link[rel~=stylesheet]") && passSoon(), { signal });
   for (const type of ["load", "resize", "click"]) on(self, type, passIfAmiss, { signal });
   // The rest of the page, and whatever the visitor asks for, should not wait.
@@ -270,6 +318,14 @@ function overflows({ element }) {
 /** @param {Element} element */
 const isOnScreen = (element) => box(element).bottom > 0 && box(element).top < viewport().height;
 
+/** @param {Node} node */
+const showsText = (node) =>
+  node instanceof HTMLElement &&
+  node.parentElement &&
+  isShown(node) &&
+  isOnScreen(node) &&
+  node.textContent.length >= SOME_TEXT;
+
 /**
  * A column's first headings, or else its first links, say what is in it.
  * @param {Surveyed} side
@@ -280,8 +336,8 @@ function labelOf({ element }) {
       .filter((one) => box(one).height > 2)
       .map((one) => one.textContent.replace(/\s+/g, " ").trim())
       .filter(Boolean);
-  const headings = wordsOf("h2,h3,h4,h5,h6");
-  const words = headings.length > 1 ? headings : wordsOf("a[href]");
+  const [headings, links] = [wordsOf("h2,h3,h4,h5,h6"), wordsOf("a[href]")];
+  const words = headings.length > 1 || links.length < 2 ? headings : links;
   return (words.slice(0, 4).join(" \u00b7 ") || element.textContent.trim()).slice(0, 80);
 }
 
@@ -292,15 +348,15 @@ function goToTarget() {
 
 /**
  * Returns a function that brings the text at the top of the screen back there.
+ * @param {(element: Element) => boolean} isKnown What has come since the last pass has not been on show.
  * @param {boolean} evenAtStart Otherwise, a page that shows its very start goes on showing it.
  */
-function notePlace(evenAtStart) {
+function notePlace(isKnown, evenAtStart) {
   const { offsetLeft, offsetTop, width, pageTop } = viewport();
   const points = pageTop > 0 || evenAtStart ? [8, 40, 80, 160] : [];
   const [anchor] = points
     .flatMap((down) => document.elementsFromPoint(offsetLeft + width / 2, offsetTop + down))
-    // What has come since the last pass has no mark, and has not been on show.
-    .filter((one) => (one.hasAttribute(MARK) || !all(`body[${MARK}]`).length) && one.textContent.trim())
+    .filter((one) => isKnown(one) && one.textContent.trim())
     .sort((one, other) => box(one).height - box(other).height);
   if (!anchor) return () => {};
   // As a share of its height, which changes with the width of its lines.

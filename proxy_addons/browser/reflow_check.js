@@ -64,16 +64,20 @@ function place(page) {
     });
 }
 
+/** @type {(text: Placed, shortestLine: number) => boolean} */
+const isSqueezed = ({ node, lines, owner }, shortestLine) =>
+  lines.length > 3 && node.data.trim().length < shortestLine * lines.length && !/^pre/.test(owner.style.whiteSpace);
+
 /**
- * The text nodes that are cut off, or that lie on others.
+ * The text nodes that are cut off, broken into single letters, or lie on others.
  * @param {Placed[]} placed
  */
 function spoiled(placed) {
-  const found = new Set(placed.filter(({ isClipped }) => isClipped).map(({ node }) => node));
+  const found = new Set(placed.filter((text) => text.isClipped || isSqueezed(text, 3)).map(({ node }) => node));
   /** @type {Map<number, {node: Text, line: Area}[]>} */
   const bands = new Map();
-  for (const { node, lines } of placed) {
-    for (const line of lines) {
+  for (const { node, lines, owner } of placed) {
+    for (const line of owner.isOverlaid ? [] : lines) {
       for (let band = Math.floor(line.top / BAND); band * BAND < line.bottom; band++) {
         const others = bands.get(band) ?? [];
         for (const other of others) {
@@ -98,21 +102,18 @@ export const scrollsSideways = () =>
  */
 export function prepareCheck(page) {
   const before = spoiled(place(page));
+  const overlays = new Set(page.filter((one) => one.isOverlaid).map((one) => one.element));
   return () => {
     const placed = place(page).filter(({ node }) => !before.has(node));
     const shown = placed.filter(({ lines }) => lines.length);
     const long = shown.filter(({ node }) => node.data.trim().length > 4 * SHORTEST_LINE);
-    const isSqueezed = (/** @type {Placed} */ { node, lines, owner }) =>
-      lines.length > 4 &&
-      node.data.trim().length < SHORTEST_LINE * lines.length &&
-      !/^pre/.test(owner.style.whiteSpace);
     return (
       !scrollsSideways() &&
       !spoiled(placed).size &&
       shown.every(({ owner }) => Number.parseFloat(owner.style.fontSize) > LEAST_TEXT - 0.5) &&
-      long.filter(isSqueezed).length <= long.length / 20 &&
+      long.filter((text) => isSqueezed(text, SHORTEST_LINE)).length <= long.length / 20 &&
       shown.some(({ lines }) => lines[0].top + windowScroll() < LONGEST_LEAD) &&
-      shown.every(takesTap)
+      shown.every((text) => takesTap(text, overlays))
     );
   };
 }
@@ -120,9 +121,10 @@ export function prepareCheck(page) {
 /**
  * Only what is in the window can be tried.
  * @param {Placed} text
+ * @param {Set<Element>} overlays These are meant to be in the way.
  */
-function takesTap({ owner, lines: [{ left, right, top, bottom }] }) {
+function takesTap({ owner, lines: [{ left, right, top, bottom }] }, overlays) {
   const link = top > 0 && bottom < windowHeight() && closest(owner.element, "a[href]");
   const hit = link && document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-  return !hit || !!closest(hit, "a[href],[data-proteus-ui]") || hit.contains(link);
+  return !hit || overlays.has(hit) || !!closest(hit, "a[href],[data-proteus-ui]") || hit.contains(link);
 }

@@ -1,17 +1,21 @@
 // Finds the columns among a box's children, and the order in which to stack them.
 
-import { heightOf, widthOf } from "./reflow_survey.js";
+import { heightOf, WIDEST_SIDE, widthOf } from "./reflow_survey.js";
 
-const WIDEST_SIDE = 340;
 const SHORTEST_SIDE = 100;
 const NEVER_FOLDED = "h1,main,[role=main],[data-proteus~=keep i]";
 
 /** @param {Surveyed} one One with ink. */
 const inkOf = (one) => /** @type {Area} */ (one.ink);
 
-/** @type {(one: Area, other: Area) => boolean} */
+/**
+ * A column's longest line may reach a little into the next.
+ * @type {(one: Area, other: Area) => boolean}
+ */
 const isBeside = (one, other) =>
-  one.top < other.bottom && other.top < one.bottom && (one.right <= other.left + 8 || other.right <= one.left + 8);
+  one.top < other.bottom &&
+  other.top < one.bottom &&
+  Math.min(one.right - other.left, other.right - one.left) < widthOf(one) / 5;
 
 /**
  * A wrapper with no height of its own, around boxes that are placed elsewhere.
@@ -22,15 +26,16 @@ const isWrapper = (one) =>
 
 /**
  * @param {Surveyed} parent
+ * @param {Surveyed} body
  * @param {(one: Surveyed) => boolean} isWide
  * @returns {Record<"returned" | "columns" | "sides" | "wrappers" | "spacers" | "order", Surveyed[]>} The absolute
  *   boxes that return to the flow; the narrow columns, and those of them to fold; what is left with no purpose; and
  *   the children from the top down, unless that is their order already.
  */
-export function columnsOf(parent, isWide) {
+export function columnsOf(parent, body, isWide) {
   const wrappers = parent.children.filter(isWrapper);
   const children = parent.children.flatMap((child) => (wrappers.includes(child) ? child.children : [child]));
-  const filled = children.filter((child) => child.ink);
+  const filled = children.filter((child) => child.ink && child.isOverlaid === parent.isOverlaid);
   const returned = filled.filter(
     (child) => child.isAbsolute && (child.chars > 2 || isWide(child) || child.rect.width > 60),
   );
@@ -41,7 +46,9 @@ export function columnsOf(parent, isWide) {
     if (column.display === "inline" || widthOf(ink) > WIDEST_SIDE || heightOf(ink) < SHORTEST_SIDE) return [];
     return filled.filter((other) => isBeside(ink, inkOf(other)) && other.rect.width > 1.5 * widthOf(ink));
   }
-  const columns = isWrapper(parent) ? [] : filled.filter((child) => neighboursOf(child).length);
+  // The columns of one post among many say who wrote it, and stay open and in order.
+  const isFrame = parent.chars > body.chars / 3 && !isWrapper(parent);
+  const columns = !isFrame ? [] : filled.filter((child) => neighboursOf(child).length);
   const sides = columns.filter(({ element, chars, prose }) => {
     const isMenu = prose < chars / 2 && parent.chars > 1.2 * chars;
     const isNote = chars > 100 && parent.prose > 5 * prose && !element.querySelector("img");

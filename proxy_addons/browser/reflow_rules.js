@@ -52,9 +52,35 @@ function holdsData(table) {
   const cells = rows.flatMap((row) => row.children);
   if (!rows.length || table.element.matches("[role=presentation],[role=none]")) return false;
   if (cells.some(({ element }) => element.localName === "th")) return !table.element.querySelector("td h1");
-  const isPane = (/** @type {Surveyed} */ { element, rect }) =>
-    rect.height > 400 || element.querySelector("h1,h2,h3,form,textarea,input[type=text],table table");
-  return rows.length > 2 && !cells.some(isPane);
+  const isPane = (/** @type {Surveyed} */ { element, rect, chars }) =>
+    rect.height > 400 ||
+    (rows.length < 3 && chars > 200) ||
+    element.querySelector("h1,h2,h3,form,textarea,input[type=text],table table");
+  return rows.length > 1 && !cells.some(isPane);
+}
+
+/** @param {Surveyed} one */
+function raisedText({ element, style, texts, rect }) {
+  if (!texts.length && !CONTROL.test(element.localName)) return "";
+  const size = px(style.fontSize);
+  // A size near zero hides text that a picture stands for.
+  if (size < 4) return "";
+  const height = Number.parseFloat(style.lineHeight);
+  // A heading that took one line may never have needed room for a second.
+  if (size >= LEAST_TEXT) return height < size && rect.width > WIDE ? "line-height:1.15;" : "";
+  return `font-size:${LEAST_TEXT}px;${height < 1.25 * LEAST_TEXT ? "line-height:1.3;" : ""}`;
+}
+
+/**
+ * All that a page needs if it has a narrow layout of its own.
+ * @param {Surveyed[]} page
+ * @returns {Rules}
+ */
+export function raiseText(page) {
+  const declared = new Map(page.map((one) => [one.element, raisedText(one)]));
+  for (const [element, declarations] of declared)
+    if (!declarations && element !== document.body) declared.delete(element);
+  return { declared, sides: [], rigid: [] };
 }
 
 /**
@@ -63,22 +89,12 @@ function holdsData(table) {
  */
 export function decide(page) {
   /** @type {Rules} */
-  const rules = { declared: new Map(), sides: [], rigid: [] };
+  const rules = raiseText(page);
   /** @type {Set<Surveyed>} Those that get a line to themselves, however narrow they were. */
   const stacked = new Set();
   /** @type {(one: Surveyed, declarations: string) => void} */
   const declare = ({ element }, declarations) =>
     void rules.declared.set(element, `${rules.declared.get(element) ?? ""}${declarations};`);
-
-  /** @param {Surveyed} one */
-  function raiseText(one) {
-    if (!one.texts.length && !CONTROL.test(one.element.localName)) return;
-    const size = px(one.style.fontSize);
-    // A size near zero hides text that a picture stands for.
-    if (size >= LEAST_TEXT || size < 4) return;
-    declare(one, `font-size:${LEAST_TEXT}px`);
-    if (Number.parseFloat(one.style.lineHeight) < 1.25 * LEAST_TEXT) declare(one, "line-height:1.3");
-  }
 
   /** @param {Surveyed} one */
   function fitPicture(one) {
@@ -112,8 +128,9 @@ export function decide(page) {
       const newMargin = margin < 0 || margin > WIDEST_INDENT || stacked.has(one) ? 0 : Math.min(margin, most);
       const least = holdsLines ? GUTTER - inset[place] - newMargin : 0;
       const newPadding = Math.max(padding > WIDEST_INDENT && !hasMarkers ? GUTTER : Math.min(padding, most), least);
-      if (newMargin !== margin) declare(one, `margin-${side}:${Math.round(newMargin)}px`);
-      if (newPadding !== padding) declare(one, `padding-${side}:${Math.round(newPadding)}px`);
+      // One that is kept is declared too, since it may have been `auto` or a share of the width.
+      if (margin) declare(one, `margin-${side}:${Math.round(newMargin)}px`);
+      if (padding || newPadding) declare(one, `padding-${side}:${Math.round(newPadding)}px`);
       return inset[place] + newMargin + newPadding;
     });
     for (const name of ["margin-top", "margin-bottom", "padding-top", "padding-bottom"]) {
@@ -146,10 +163,14 @@ export function decide(page) {
 
   /** @param {Surveyed} one A wide box, whose children may stand side by side. */
   function stackChildren(one) {
-    const { returned, columns, sides, wrappers, spacers, order } = columnsOf(one, isWide);
+    const { returned, columns, sides, wrappers, spacers, order } = columnsOf(one, page[0], isWide);
     for (const child of [...returned, ...columns]) stacked.add(child);
     for (const child of returned) declare(child, "position:relative;inset:auto;transform:none");
     for (const child of spacers) if (!hasPicture(child)) declare(child, "height:0;min-height:0;margin-block:0");
+    // Such margins made room for the boxes that have come back.
+    for (const child of returned.length ? one.children : []) {
+      if (px(child.style.marginTop) > INDENT) declare(child, "margin-top:0");
+    }
     rules.sides.push(...sides);
     if (isRow(one)) stackRow(one);
     else if (order.length) declare(one, "display:flex;flex-flow:column;align-items:stretch");
@@ -159,7 +180,7 @@ export function decide(page) {
       const stacks = !isBulleted && filled.some((child) => isBulky(child) || stacked.has(child));
       if (stacks) declare(one, "display:flex;flex-flow:column;align-items:stretch");
       else if (!isBulleted) declare(one, "display:flex;flex-wrap:wrap");
-      if (stacks) for (const child of filled) declare(child, "flex:none");
+      for (const child of filled) if (stacks || isWide(child)) declare(child, stacks ? "flex:none" : "flex:auto");
     } else if (one.display === "block" && one.parent && (one.isFloat || one.isAbsolute || needsClearing(one))) {
       declare(one, "display:flow-root");
     }
@@ -174,6 +195,12 @@ export function decide(page) {
     if (!one.ink) {
       declare(one, `max-width:100%;min-width:0;box-sizing:border-box${one.isAbsolute ? "" : ";margin-inline:0"}`);
       return inset;
+    }
+    if (one.isOverlaid && !one.parent?.isOverlaid) {
+      declare(one, "inset-inline:0;width:auto;min-width:0;margin-inline:0;max-height:100vh;overflow:auto");
+      const isCentred = style.transform !== "none" || px(style.marginTop) < 0;
+      if (isCentred && style.position === "fixed") declare(one, "top:0;margin-top:0");
+      declare(one, "transform:none;box-sizing:border-box");
     }
     if (one.isAbsolute && !stacked.has(one)) return inset;
     declare(one, "width:auto;min-width:0;max-width:100%;float:none;box-sizing:border-box;height:auto;min-height:0");
@@ -191,9 +218,8 @@ export function decide(page) {
   /** @type {(one: Surveyed, inset: number[], isInGrid: boolean) => void} */
   function visit(one, inset, isInGrid) {
     const { style, display, element, rect } = one;
-    const isTable = /^(inline-)?table$/.test(display);
+    const isTable = /^(inline-)?table$/.test(display) || (element.localName === "table" && rowsOf(one).length > 0);
     let [inner, holdsGrid] = [inset, isInGrid];
-    raiseText(one);
     if (PICTURE.test(element.localName) || CONTROL.test(element.localName)) {
       if (!isInGrid) fitPicture(one);
       if (one.isFloat && rect.width > WIDEST_FLOAT) declare(one, "float:none;display:block");
@@ -212,6 +238,7 @@ export function decide(page) {
       if (isWide(one) || isPart || stacked.has(one)) inner = release(one, inset);
       else {
         if (one.isFloat && rect.width > WIDEST_FLOAT && one.chars) declare(one, "float:none;clear:both");
+        if (one.isFloat && px(style.marginBottom) < -INDENT) declare(one, "margin-bottom:0");
         const margins = [style.marginLeft, style.marginRight].map((margin) => Math.abs(px(margin)));
         // Equal margins centre it, and shrink by themselves.
         if (!one.isAbsolute && Math.abs(margins[0] - margins[1]) > WIDEST_INDENT && Math.max(...margins) < WIDE * 2) {

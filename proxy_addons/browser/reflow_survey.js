@@ -5,8 +5,11 @@ import { box } from "./dom.js";
 
 export const PICTURE = /^(img|svg|video|canvas|iframe|embed|object)$/;
 export const CONTROL = /^(input|select|textarea|button)$/;
+export const WIDEST_SIDE = 340;
 // Spacers, rules and text for screen readers are thinner than this.
 const THINNEST = 4;
+// A page for desktops may have a few media queries too, for wide monitors.
+const MANY_QUERIES = 20;
 
 /** @type {(one: Area | undefined, other: Area) => Area} */
 const union = (one, other) =>
@@ -75,10 +78,23 @@ export function survey() {
     }
   }
   visit(document.body, undefined, false);
+  for (const one of found.slice(1)) one.isOverlaid = !!one.parent?.isOverlaid || isOverlay(one, found[0].chars);
   return found;
 }
 
-const blank = () => ({ chars: 0, prose: 0, widest: 0, ink: undefined });
+/**
+ * Other fixed boxes are parts of the layout: a bar at the top, a column, or the pane that holds the text.
+ * @type {(one: Surveyed, pageChars: number) => boolean}
+ */
+function isOverlay({ element, style, rect, chars, isAbsolute }, pageChars) {
+  if (!isAbsolute) return false;
+  if (element.matches("dialog,[role$=dialog]")) return true;
+  const isBar = rect.top < THINNEST && rect.height < 200;
+  const isColumn = rect.width <= WIDEST_SIDE && rect.height > 300;
+  return style.position === "fixed" && !isBar && !isColumn && chars < pageChars / 2;
+}
+
+const blank = () => ({ chars: 0, prose: 0, widest: 0, ink: undefined, isOverlaid: false });
 
 /**
  * Whether the page is there to be read. What is there to be operated survives reflow far less often.
@@ -91,4 +107,17 @@ export function isDocument(page) {
     ({ element, rect }) => rect.width > 600 && rect.height > 400 && element.matches("canvas,iframe,embed,object"),
   );
   return fields <= 6 + chars / 500 && !(hasStage && chars < 2000);
+}
+
+/** Whether the site has styles for narrow windows, and may lack only the tag. Other origins' sheets cannot be read. */
+export function hasNarrowStyles() {
+  const counts = [...document.styleSheets].map((sheet) => {
+    try {
+      return [...sheet.cssRules].filter((rule) => rule instanceof CSSMediaRule && /width/.test(rule.media.mediaText))
+        .length;
+    } catch {
+      return 0;
+    }
+  });
+  return counts.reduce((sum, count) => sum + count, 0) >= MANY_QUERIES;
 }

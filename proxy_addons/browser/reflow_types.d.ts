@@ -42,6 +42,8 @@ interface Surveyed {
   ink: Area | undefined;
   isAbsolute: boolean;
   isFloat: boolean;
+  /** Whether it is, or is in, a dialog or a notice that is meant to lie over the page. */
+  isOverlaid: boolean;
 }
 
 interface Rules {

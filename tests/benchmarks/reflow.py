@@ -41,6 +41,7 @@ MANUALS = {
     "valgrind": "valgrind/html",
     "zsh-doc": "zsh-common/html",
 }
+REDIRECT = re.compile(rb"http-equiv=.?refresh", re.IGNORECASE)
 WIKI_PAGES = [
     *(f"/wiki/{title}" for title in ("Main_Page", "Compound_statements", "Lambdas", "Index_of_articles")),
     *(f"/wiki/Special:{title}" for title in ("RecentChanges", "SpecialPages", "Version")),
@@ -131,6 +132,7 @@ def manual_pages(seed, count):
         root = Path("/usr/share/doc", folder)
         # Apache's manual has each page in many languages.
         files = sorted(file for file in (root / "en" if (root / "en").is_dir() else root).rglob("*.html"))
+        files = [file for file in files if not REDIRECT.search(file.read_bytes())]
         if not files:
             print(f"{name} is not installed.")
         for file in random.Random(seed).sample(files, min(count, len(files))):

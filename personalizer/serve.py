@@ -76,6 +76,8 @@ class Browsing:
         self.landings = Landings()
         # The view that was prepared for last, and its profile.
         self._prepared = 0, Profile()
+        # A view, and the mark of its visitor's last forgetting. An older mark only voids more of its reports.
+        self._marked: tuple[int | None, float] = None, 0.0
         # That view, until `settle` has looked ahead from it.
         self._unforeseen: PageView | None = None
         self.writer = self.recorder.writer
@@ -202,8 +204,10 @@ class Browsing:
         """A page that is not remembered gets a ticket too: the links that are followed from it may be."""
         ticket, visitor = Ticket(view.uid, int(view.time), view.client.phone, is_content, is_kept), view.client.visitor
         profile = self._profile_for(view)
+        if self._marked[0] != view.uid:
+            self._marked = view.uid, forgot_at(self.store, visitor)
         return {
-            "ticket": self.tickets.issue(ticket, visitor, url, forgot_at(self.store, visitor)),
+            "ticket": self.tickets.issue(ticket, visitor, url, self._marked[1]),
             "url": url,
             "counted": view.counts,
             "phone": view.client.phone,

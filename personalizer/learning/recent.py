@@ -59,6 +59,7 @@ class RecentPages:
         return shown if shown and shown.view == view else None
 
     def put(self, client: Client, shown: Shown) -> None:
+        shown.outline.complete()
         place = self._places[client.visitor, shown.view] = client, page_key(shown.outline.url)
         self._shown[place] = shown
 

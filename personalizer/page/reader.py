@@ -92,7 +92,6 @@ def read_page(source: Source, url: str, cut: bool = False, known: Iterable[str] 
     assign_keys(outline, segments)
     if short := {key for key in known if len(key) == SHORT_KEY_DIGITS}:
         restore_short_keys(segments, segmenter.segments(sections=False), short)
-    outline.complete()
     return Page(source, outline, segments, has_secret_field)
 
 

@@ -1,31 +1,16 @@
 """The script's snapshots. A page waits for each answer, so it is given on the event loop, without Flask or a thread."""
 
-import json
-from dataclasses import dataclass
-
 from mitmproxy import http
 
 from personalizer.core.addresses import origin_of
 from personalizer.core.page_view import Client, Snapshot
 from proxy_addons.web.refusals import text
 from proxy_addons.web.services import Services
-from proxy_addons.workers.jobs import Declined, Engine, Job
+from proxy_addons.workers.jobs import Declined, PlanSnapshot
 
 LARGEST_SNAPSHOT = 2 * 2**20
 # The page is on the screen already, so a plan that is late costs nothing.
 _LEAST_WAIT_SECONDS = 2.0
-
-
-@dataclass(frozen=True)
-class PlanSnapshot(Job[tuple[bytes, bool]]):
-    """The answer is the JSON for the script, and whether the plan has any edit."""
-
-    client: Client
-    snapshot: Snapshot
-
-    def run(self, engine: Engine) -> tuple[bytes, bool]:
-        data, personalized = engine.snapshots.plan(self.client, self.snapshot)
-        return json.dumps(data).encode(), personalized
 
 
 async def answer_snapshot(services: Services, client: Client, request: http.Request) -> http.Response:

@@ -1,9 +1,11 @@
 """What the proxy asks of a worker, and how it travels: pickled, each message behind its length.
 
-A job is a subclass of `Job` in any module, which both processes import. So that module imports the engine's heavy parts
-only inside `run`, and the answer is plain data. No class here has slots, with which pickle would call back into Python.
+A job is a subclass of `Job` in any module, which both processes import. So that module imports neither mitmproxy nor
+Flask, the engine's heavy parts only inside `run`, and the answer is plain data.
+No class here has slots, with which pickle would call back into Python.
 """
 
+import json
 import pickle
 import struct
 import time
@@ -13,7 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from personalizer.core import codings
 from personalizer.core.errors import UneditableError
-from personalizer.core.page_view import Client, PageView
+from personalizer.core.page_view import Client, PageView, Snapshot
 from personalizer.history.fence import forgot_at
 from personalizer.history.store import Store
 from proxy_addons.browser.speculation import rules_header
@@ -170,6 +172,18 @@ class ReadStreamed(Job[None]):
 
     def trace(self) -> tuple[str, Job[None]]:
         return Count(self.view).trace()
+
+
+@dataclass(frozen=True)
+class PlanSnapshot(Job[tuple[bytes, bool]]):
+    """The answer is the JSON for the script, and whether the plan has any edit."""
+
+    client: Client
+    snapshot: Snapshot
+
+    def run(self, engine: Engine) -> tuple[bytes, bool]:
+        data, personalized = engine.snapshots.plan(self.client, self.snapshot)
+        return json.dumps(data).encode(), personalized
 
 
 @dataclass(frozen=True)

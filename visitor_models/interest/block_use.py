@@ -45,6 +45,9 @@ class Tally(NamedTuple):
         return Tally(self.uses + weight * wider.uses, self.looks + weight * wider.looks)
 
 
+_UNSEEN = Tally()
+
+
 class Count(NamedTuple):
     """The latest looks as they happened, to tell the visitor."""
 
@@ -118,13 +121,14 @@ class BlockUse:
     def tally_on(self, key: str, page: str, template: str) -> Tally:
         """On a page, backing off to the other pages of its template."""
         if key not in self._site:
-            return Tally()
+            return _UNSEEN
         own, alike = self._looks_on(key, page, template)
         return self._tally(own).backed_by(self._tally(alike))
 
     def tally_elsewhere(self, key: str, page: str, template: str) -> Tally:
         """On the site's pages of other kinds."""
-        looks = self._site.get(key, ())
+        if not (looks := self._site.get(key)):
+            return _UNSEEN
         return self._tally([look for look in looks if look.page != page and look.template not in (None, template)])
 
     def count(self, key: str, page: str, template: str) -> Count:

@@ -2,13 +2,15 @@
 
 from playwright.sync_api import Error
 
+from tests.benchmarks.week.goals import is_latest
 from tests.support.browser import PHONE_SCREEN, open_tab
 from tests.support.edits import FRAME, JUMP, SHORTCUT, settled_dock
 
 # The cheapest way to a link on the page itself: its effort, the jump link to take first, and the link.
 CHEAPEST_LINK = """([url, jumps]) => {
     const {height} = visualViewport;
-    const screens = (top, from = 0) => Math.max(top + 22 - from - height, 0) / height;
+    // A shortcut may have landed on a section, from which the link may lie upwards.
+    const screens = (top, from = scrollY) => Math.max(top + 22 - from - height, from && from - top - 44, 0) / height;
     const topOf = node => node.getBoundingClientRect().top + scrollY;
     const ways = [];
     for (const link of document.querySelectorAll("a[href]")) {
@@ -64,7 +66,7 @@ class Seeker:
         place, steps = 0, []
         self._tab.goto(self._base + route[0])
         while place < len(route) - 1:
-            shortcuts = {link.get_attribute("href").removeprefix(self._base): link for link in self._offers(SHORTCUT)}
+            shortcuts = self._shortcuts()
             if ahead := [later for later in range(place + 1, len(route)) if route[later] in shortcuts]:
                 place = ahead[-1]
                 steps.append(1 if self._follow(shortcuts[route[place]], route[place]) else None)
@@ -74,6 +76,11 @@ class Seeker:
             if steps[-1] is None:
                 return None
         return steps
+
+    def _shortcuts(self):
+        """By path. One to a list's newest item does not stop at its address, and no goal here is such an item."""
+        links = (link for link in self._offers(SHORTCUT) if not is_latest(link.text_content()))
+        return {link.get_attribute("href").removeprefix(self._base).partition("#")[0]: link for link in links}
 
     def _offers(self, selector):
         """Those of a row that has made way for the site are not at hand."""

@@ -143,7 +143,7 @@ def live_week(app, parts, out, options):
                 part.morning(day, known)
             if stage.moment > dawn:
                 time.sleep(_STORING_SECONDS)
-                stage.proteus.run("train")
+                stage.proteus.train()
             stage.begin(day, _EVENING)
             records += [record for part in parts for record in part.evening(day, known)]
             print(f"{out.name}: day {day} of {options.days}", flush=True)

@@ -17,6 +17,7 @@ import httpx
 from tests.benchmarks.week.hosting import running, until
 
 EDITED, UNEDITED, UNSEEN = "edited", "planned, with nothing to change", "the proxy made no plan for it"
+_TRAINING_TRIES = 4
 
 
 def fates(health):
@@ -54,6 +55,16 @@ class Proteus:
         done = subprocess.run([*self._command, *arguments], env=self._environment, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"`proteus {' '.join(arguments)}` failed:\n{done.stderr}")
+
+    def train(self):
+        """The proxy's own training has the lowest priority, so on a busy machine it can hold the store for long."""
+        for tries_left in reversed(range(_TRAINING_TRIES)):
+            try:
+                return self.run("train")
+            except RuntimeError as error:
+                if not tries_left or "locked" not in str(error):
+                    raise
+                print(f"Trying again, since {error}", file=sys.stderr)
 
     @contextmanager
     def serving(self, authority):

@@ -11,7 +11,7 @@ from tests.benchmarks.week.stage import staged
 _MORNING, _EVENING = 9, 19
 # Nothing outside the proxy tells when the last page's report has been stored.
 _STORING_SECONDS = 1
-_FIRST_COMMENTS = 6
+_FIRST_COMMENTS = 10
 _SHARES_READ = 0.3, 0.65
 
 

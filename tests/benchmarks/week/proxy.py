@@ -58,13 +58,12 @@ class Proteus:
 
     def train(self):
         """The proxy's own training has the lowest priority, so on a busy machine it can hold the store for long."""
-        for tries_left in reversed(range(_TRAINING_TRIES)):
+        for _ in range(_TRAINING_TRIES - 1):
             try:
                 return self.run("train")
             except RuntimeError as error:
-                if not tries_left or "locked" not in str(error):
-                    raise
                 print(f"Trying again, since {error}", file=sys.stderr)
+        return self.run("train")
 
     @contextmanager
     def serving(self, authority):

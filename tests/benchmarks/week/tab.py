@@ -89,7 +89,8 @@ class Tab:
         # Looking takes the page's own processor time, and tells nothing while it loads.
         while self._is_loading() and time.monotonic() - started < _PATIENCE_SECONDS:
             self.wait(_GLANCE_MS)
-        since, sight = time.monotonic(), self.look(*target)
+        # The quiet starts after the first look, which on a busy machine may itself take longer than the quiet.
+        sight, since = self.look(*target), time.monotonic()
         while time.monotonic() - since < self._quiet_seconds and time.monotonic() - started < _PATIENCE_SECONDS:
             self.wait(self._quiet_seconds * 500)
             before, sight = sight, self.look(*target)

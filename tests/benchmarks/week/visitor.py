@@ -25,8 +25,8 @@ _READING_MS = 3500
 _STROKES = 7
 _FAR_SCREENS = 3
 _SHEET_TAPS, _SHEET_REST_TRIPS = 2, 3
-# How long a list is given to go on to its newest item, and a sheet to open.
-_GOING_ON_SECONDS, _OPENING_SECONDS = 2, 3
+# How long a list is given to go on to its newest item, and the dock to answer a tap.
+_GOING_ON_SECONDS, _ANSWER_SECONDS = 2, 3
 # A long page is read a third of a screen at a time. To keep the week short, none counts as longer than so many screens.
 _TURN_MS, _MOST_SCREENS = 1000, 14
 # As much of a paragraph's start as tells it from the others.
@@ -72,7 +72,7 @@ class Visitor(Walker):
                 if self._here == page.address:
                     self._take_within(offer, passage)
                 elif self._take(offer, [page]):
-                    self._note_landing(self._tab.settle(*target_of(passage)))
+                    self._await_landing(passage)
                 self._film("landed")
                 self._dwell(0, 0)
         return trip
@@ -154,21 +154,24 @@ class Visitor(Walker):
         before, start = screens_away(self._tab.look(*target_of(step))), self._here
         self._trip.offers_taken.append(offer["label"])
         self._tap(offer["point"], what := f"offer “{offer['label']}”", is_dock=True)
-        sight = self._tab.settle(*target_of(step))
-        self._note_landing(sight)
+        sight = self._await_landing(step)
         if (led_to := address_of(sight["url"])) != start:
             self._trip.wrong_taps.append({"page": start, "tapped": what, "led_to": led_to})
             self._back()
-        elif screens_away(sight) >= before:
+        elif screens_away(sight) >= max(before, 1):
             self._trip.wrong_taps.append({"page": start, "tapped": what, "led_to": "no nearer"})
 
-    def _note_landing(self, sight):
+    def _await_landing(self, step):
+        """The page scrolls only once the dock has asked the proxy where to."""
+        self._tab.until(lambda sight: screens_away(sight) <= 1, *target_of(step), seconds=_ANSWER_SECONDS)
+        sight = self._tab.settle(*target_of(step))
         if (target := sight["target"]) and target["fold"] is None:
             self._trip.landed = target["corner"][1] / sight["height"]
+        return sight
 
     def _open_sheet(self, sight):
         self._tap(sight["handle"], "handle", is_dock=True)
-        self._tab.until(lambda now: now["isSheetOpen"] or now["offers"] != sight["offers"], seconds=_OPENING_SECONDS)
+        self._tab.until(lambda now: now["isSheetOpen"] or now["offers"] != sight["offers"], seconds=_ANSWER_SECONDS)
         # The visitor asked for the sheet, so it is no edit and covers nothing against their will.
         self._note_offers(opened := self._tab.settle())
         return opened

@@ -29,6 +29,7 @@ _SUBJECTS = {
 }
 _INDEX = Link("Index of articles", "/wiki/Index_of_articles")
 _BULLETINS, _TALK = Link("Bulletins", "/wiki/Bulletins"), Link("Talk:Village pump", "/wiki/Talk:Village_pump")
+_SIGNERS = ("Alder", "Birch", "Cedar")
 _LONG = (
     "Compound statements",
     "The standard type hierarchy",
@@ -164,5 +165,8 @@ class MediaWiki(App):
         return [(_article(title),) for title in _LONG]
 
     def comment(self, text):
-        self._talk.append(f"* {text}")
+        """Signed as MediaWiki signs, at the end of the comment's last line."""
+        name, hour = _SIGNERS[len(self._talk) % len(_SIGNERS)], len(self._talk) % 24
+        signature = f"[[User:{name}|{name}]] ([[User talk:{name}|talk]]) {hour:02}:15, 4 January 2027 (UTC)"
+        self._talk.append(f"* {text} {signature}")
         self._write({_TALK.text: "\n".join(self._talk)})

@@ -33,7 +33,7 @@ def trips(browser, front, offers=(), count=1, goal=GOAL):
         f"{APP.origin}/recipes": '<a href="/pie">Apple pie</a>',
         f"{APP.origin}/recipes?on": '<script>setTimeout(() => location.replace("/pie"), 300)</script>',
         f"{APP.origin}/pie": "<h1>Apple pie</h1>",
-        "https://proteus.internal/": "".join(links),
+        "https://proteus.internal/": f"""<div data-proteus-ui="sheet" style="height: 40px">{"".join(links)}</div>""",
     }
     with closing(browser.new_context(**PHONE_SCREEN)) as context:
         context.route("**", lambda r: r.fulfill(body=HEAD + pages.get(r.request.url, ""), content_type="text/html"))

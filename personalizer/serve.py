@@ -119,7 +119,7 @@ class Browsing:
             page = open_source(source, storable_url(view.url) or view.url, profile, cut)
             shown = self.show(page, arrival, profile, cut)
         finally:
-            self.recorder.record_later(arrival, profile, shown, exits)
+            self.recorder.later(self.recorder.record, arrival, profile, shown, exits)
         if cut or view.original is not None:
             return _without_script(view, page, shown.plan, policies)
         return self._with_script(arrival, page, shown.plan, exits, self.landing(arrival, shown, profile))

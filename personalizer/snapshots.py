@@ -75,7 +75,7 @@ class Snapshots:
         shown.is_snapshot, shown.may_ask_for_secrets = True, False
         shown.is_personal = before is None or before.is_personal or _was_shell(before, shown)
         landing = browsing.landing(arrival, shown, profile)
-        browsing.recorder.record_snapshot(arrival, profile, shown, exits)
+        browsing.recorder.later(browsing.recorder.record_snapshot, arrival, profile, shown, exits)
 
         data = browsing.script_data(view, view.url, page.outline.blocks[0].running, arrival.url is not None)
         return Planned(data | landing | numbered_plan(page, shown.plan), bool(shown.plan))

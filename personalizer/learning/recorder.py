@@ -1,8 +1,10 @@
 """Turns page views into history."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from cachetools import LRUCache
 from msgspec import structs
@@ -51,7 +53,7 @@ class Recorder:
         self.key = installation_secret(store, KEY_NAME)
         self.walks = Walks(self.key)
         self._forgot: dict[str, float] = {}
-        self._unsettled: list[tuple[Arrival, Profile, Shown | None, Exits]] = []
+        self._unsettled: list[Callable[[], None]] = []
         # By id. All that a page view stores has its time.
         self._view_times: LRUCache[int, float] = LRUCache(_MOST_VIEWS)
         # A streamed page's script may take its view back before the page has been read.
@@ -152,14 +154,14 @@ class Recorder:
         if view.counts and view.uid in self._view_times and verdict and verdict.url:
             self.writer.put(PassedOn(view.client.visitor, site_of(view.url), view.time, reason))
 
-    def record_later(self, arrival: Arrival, profile: Profile, shown: Shown | None, exits: Exits) -> None:
-        """At the next `settle`, when the page has been sent."""
-        self._unsettled.append((arrival, profile, shown, exits))
+    def later[**P](self, record: Callable[P, None], *args: P.args, **options: P.kwargs) -> None:
+        """Records at the next `settle`, when the page or its plan has been sent."""
+        self._unsettled.append(partial(record, *args, **options))
 
     def settle(self) -> None:
         unsettled, self._unsettled = self._unsettled, []
-        for page_view in unsettled:
-            self.record(*page_view)
+        for record in unsettled:
+            record()
 
     def may_name(self, view: PageView, profile: Profile, *name: str) -> bool:
         """Whether a name on a personal page may be kept: it must have been the same on several days, numbers aside."""

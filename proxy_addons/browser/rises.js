@@ -153,11 +153,14 @@ export function startRises(planned, isLate, signal) {
  * @param {() => void} onExpiry
  */
 function blank(element, onExpiry) {
-  const end = () => element.removeAttribute(BLANK);
-  element.setAttribute(BLANK, "");
-  setTimeout(() => {
+  const timer = setTimeout(() => {
     end();
     onExpiry();
   }, BLANK_MS);
+  function end() {
+    clearTimeout(timer);
+    element.removeAttribute(BLANK);
+  }
+  element.setAttribute(BLANK, "");
   return end;
 }

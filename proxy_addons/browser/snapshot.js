@@ -28,7 +28,7 @@ const EMPTIED = new Set([
 ]);
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const KEPT =
-  /^(id|class|role|href|alt|title|type|name|rel|action|method|width|height|colspan|lang|open|hidden|readonly|autofocus|autocomplete|contenteditable|itemprop|itemtype|property|data-proteus|aria-(?!value)[a-z]+)$/;
+  /^(id|class|role|href|alt|title|type|name|rel|action|method|width|height|colspan|datetime|lang|open|hidden|readonly|autofocus|autocomplete|contenteditable|itemprop|itemtype|property|data-proteus|aria-(?!value)[a-z]+)$/;
 const IN_HEAD = "base,title,link[rel~=canonical],meta:is([name=robots],[name=proteus],[name=viewport],[property])";
 
 // Taken before the site's scripts can wrap it.

@@ -32,7 +32,7 @@ def trips(browser, front, offers=(), count=1, goal=GOAL):
         f"{APP.origin}/": front,
         f"{APP.origin}/recipes": '<a href="/pie">Apple pie</a>',
         f"{APP.origin}/recipes?on": '<script>setTimeout(() => location.replace("/pie"), 300)</script>',
-        f"{APP.origin}/pie": "<h1>Apple pie</h1>",
+        f"{APP.origin}/pie": "<h1>Apple pie</h1><h2>Crust</h2>",
         "https://proteus.internal/": f"""<div data-proteus-ui="sheet" style="height: 40px">{"".join(links)}</div>""",
     }
     with closing(browser.new_context(**PHONE_SCREEN)) as context:
@@ -77,6 +77,12 @@ def test_latest_is_followed_through_its_list(browser):
     offers = [("Latest: Letters", "/tart"), ("Latest: Recipes", "/recipes?on")]
     [trip] = trips(browser, FAR_LINK + DOCK.replace("HIDDEN", ""), offers, goal=goal)
     assert (trip.effort, trip.wrong_taps) == (1, [])
+
+
+def test_a_usual_sections_name_stands_for_its_page(browser):
+    goal = Goal("crust", (*GOAL.steps[:2], Passage("Crust", "h2", is_section=True)))
+    [trip] = trips(browser, FAR_LINK + DOCK.replace("HIDDEN", ""), [("Crust", "/pie#crust")], goal=goal)
+    assert (trip.effort, trip.offers_taken) == (1, ["Crust"])
 
 
 def test_scrolling_the_sheet_to_a_far_section_is_paid_for(browser):

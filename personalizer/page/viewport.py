@@ -41,7 +41,7 @@ def may_need_reflow(start: bytes) -> bool:
 
 
 def _suit_phones(tags: list[Element]) -> bool:
-    """The last tag counts. proxy_addons/browser/reflow.js tells this in the same way."""
+    """The last tag counts. proxy_addons/browser/reflow_viewport.js tells this in the same way."""
     content = (tags[-1].attr("content") or "") if tags else ""
     if width := _WIDTH.search(content):
         return int(width[1] or 0) < _NARROWEST_DESKTOP

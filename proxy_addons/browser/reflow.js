@@ -24,17 +24,17 @@ import { attend, mustShow, openWhenWanted } from "./folds.js";
 import { noteOpened, wasFoundPrivate, wasOpened } from "./memory.js";
 import PAGE_STYLE from "./page.css";
 import { isPrivateWindow } from "./private.js";
-import { prepareCheck, scrollsSideways } from "./reflow_check.js";
+import { prepareCheck, prepareLinkCheck, scrollsSideways } from "./reflow_check.js";
 import { decide, raiseText } from "./reflow_rules.js";
 import { hasNarrowStyles, isDocument, survey } from "./reflow_survey.js";
+import { DESKTOP_WIDTH, fitViewport, hasLostTag, isMadeForPhones, restoreViewport } from "./reflow_viewport.js";
 import { mayBeGliding } from "./scrolling.js";
 import { watchSecrets } from "./secrets.js";
 import { isRestored, served } from "./served.js";
 
 const MARK = "data-proteus-reflow";
+const RESTYLES = "style,meta[name=viewport i]:not([data-proteus-ui])";
 const OWNER_OPTS_OUT = "meta[name=proteus i]:is([content~=off i],[content~=keep i])";
-// What phones assume of a page that has no viewport tag.
-const DESKTOP_WIDTH = 980;
 // A page that is still arriving is painted after this long, or once it has this many elements.
 const [LONGEST_WAIT_MS, ENOUGH_ELEMENTS] = [400, 3000];
 // Passes take at most this share of the time, however often a page changes.
@@ -57,39 +57,6 @@ const REFLOWED =
  * @param {string} rules
  */
 const layered = (rules) => `@layer{@media screen{${rules.replace(/;?}|;/g, (end) => `!important${end}`)}}}`;
-
-/** The last tag counts. */
-const siteViewport = () => all("meta[name=viewport i]:not([data-proteus-ui])").at(-1)?.getAttribute("content") ?? "";
-
-/** personalizer/page/viewport.py tells this in the same way. */
-function isMadeForPhones() {
-  const [, width] = /(?:^|[\s,;])width\s*=\s*([\w-]+)/i.exec(siteViewport()) ?? [];
-  return width ? !(Number.parseInt(width, 10) >= 600) : /initial-scale\s*=\s*[1-9]/i.test(siteViewport());
-}
-
-/** @type {HTMLMetaElement | undefined} */
-let tag;
-
-/** @param {string} content */
-function setViewport(content) {
-  tag ??= Object.assign(document.createElement("meta"), { name: "viewport" });
-  tag.dataset.proteusUi = "viewport";
-  if (tag.content !== content) tag.content = content;
-  // React 18 fails on a node that it did not render, unless that node comes last in the head.
-  if (!tag.isConnected) document.head.append(tag);
-}
-
-/** Removing our tag would not undo it. */
-function restoreViewport() {
-  if (!tag) return;
-  if (!isMadeForPhones()) {
-    // A browser zooms out only when it has laid the page out with a new initial scale.
-    const { width, scale } = viewport();
-    setViewport(`width=${DESKTOP_WIDTH}, initial-scale=${(width * scale) / DESKTOP_WIDTH}`);
-    box(document.documentElement);
-  }
-  setViewport(siteViewport() || `width=${DESKTOP_WIDTH}`);
-}
 
 /** @returns {Reflow} */
 export function startReflow() {
@@ -189,7 +156,8 @@ function run(isChosen, controller) {
 
   /** Returns whether the page has passed its check. */
   function layOut() {
-    setViewport("width=device-width, initial-scale=1");
+    const keepsLinks = state.isInForce ? () => true : prepareLinkCheck();
+    fitViewport();
     unmark();
     const folds = all(`[${FOLD}]`).map((fold) => ({ fold, label: fold.getAttribute(FOLD) ?? "" }));
     for (const { fold } of folds) fold.removeAttribute(FOLD);
@@ -209,7 +177,7 @@ function run(isChosen, controller) {
     const passes = attempts.some((rules) => {
       carryOut(rules);
       sides = rules.sides;
-      return isSound();
+      return keepsLinks() && isSound();
     });
     for (const { fold, label } of folds) fold.setAttribute(FOLD, label);
     foldSides(sides);
@@ -267,12 +235,12 @@ function run(isChosen, controller) {
   const observer = new MutationObserver((records) => {
     if (state.isWaiting) return;
     for (const node of records.flatMap(({ addedNodes }) => [...addedNodes])) {
-      if (node instanceof Element && node.matches("style,meta[name=viewport i]") && node !== tag) newChars += SOME_TEXT;
+      if (node instanceof Element && node.matches(RESTYLES)) newChars += SOME_TEXT;
       else if (!closest(node.parentNode, "head,script") && node.nodeName !== "SCRIPT") {
         newChars += node.textContent?.trim().length ?? 0;
       }
     }
-    if (newChars >= SOME_TEXT || !tag?.isConnected) passSoon();
+    if (newChars >= SOME_TEXT || hasLostTag()) passSoon();
     // A dialog or a tab's panel may have been there all along, unseen.
     const toggled = records.filter(({ type, target }) => type === "attributes" && !surveyed.has(target));
     if (toggled.length) requestAnimationFrame(() => toggled.some(({ target }) => showsText(target)) && passSoon());

@@ -1,7 +1,7 @@
 // Tells whether reflow has harmed a page. Sideways scroll alone shows few of the ways in which it can.
 
 import { windowHeight, windowScroll } from "./builtins.js";
-import { box, closest } from "./dom.js";
+import { all, box, closest } from "./dom.js";
 import { LEAST_TEXT } from "./reflow_rules.js";
 
 // Of a long page, its start and its end are checked: that is where its frame is.
@@ -90,6 +90,18 @@ function spoiled(placed) {
     }
   }
   return found;
+}
+
+/**
+ * A site's styles for narrow windows may hide its menu, and it has never tried them on a phone if it has no viewport
+ * tag. Notes the links that show while the window is still wide.
+ * @returns {() => boolean} Whether they all still show.
+ */
+export function prepareLinkCheck() {
+  // Safari before 17.4 lacks the cheaper test.
+  const shows = (/** @type {Element} */ link) => link.checkVisibility?.() ?? link.getClientRects().length > 0;
+  const links = all("a[href]").filter(shows);
+  return () => links.every(shows);
 }
 
 export const scrollsSideways = () =>

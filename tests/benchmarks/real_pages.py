@@ -10,6 +10,7 @@ import email
 import mimetypes
 import re
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -19,9 +20,10 @@ from playwright.sync_api import Error, sync_playwright
 from tests.benchmarks.data import archive, arguments
 from tests.benchmarks.homepages import patient_proxy
 from tests.support.browser import PHONE_SCREEN, launch, open_tab
-from tests.support.edits import FRAME, row_shortcuts, settled_dock, tap
+from tests.support.edits import FRAME, row_shortcuts, settled_dock
 from tests.support.origin import Origin, Reply, eventually
 from tests.support.pages import article
+from tests.support.scaled_dock import touch
 
 DOCUMENTATION = {
     "python": ("/usr/share/doc/python3.11/html", ["index.html", "library/index.html", "library/json.html"]),
@@ -29,6 +31,8 @@ DOCUMENTATION = {
     "apache": ("/usr/share/doc/apache2-doc/manual", ["en/index.html", "en/mod/index.html", "en/mod/mod_rewrite.html"]),
 }
 SCREENS = {"upright": PHONE_SCREEN, "landscape": PHONE_SCREEN | {"viewport": {"width": 740, "height": 340}}}
+GOALS = ("/habit/timetable", "/habit/opening-hours")
+OUTSIDE = re.compile(r"^(?!http://(www\.site\d+\.example:\d+|127\.0\.0\.1:\d+|proteus\.internal)/)")
 # The fixed and sticky controls that a tap would reach but for the dock.
 COVERED = """async share => {
     scrollTo({top: share * document.documentElement.scrollHeight, behavior: "instant"});
@@ -93,6 +97,8 @@ def unpacked(mhtml):
     paths = {part["content-location"]: f"/part/{n}" for n, part in enumerate(parts) if n and part["content-location"]}
     spelled = {url.replace("&", "&amp;").encode(): path for url, path in paths.items()}
     spelled |= {url.encode(): path for url, path in paths.items()}
+    # A frame is named by its part's id. Chromium would hand such an address to another program, and take no more taps.
+    spelled |= {f"cid:{part['content-id'][1:-1]}".encode(): "about:blank" for part in parts if part["content-id"]}
     named = re.compile(rb"(?:https?://|cid:)[^\s\"'()<>]+")
     pages = {}
     for number, part in enumerate(parts):
@@ -114,16 +120,22 @@ def opened(tab, url):
     return tab
 
 
-def follows_shortcut(tab, url, place):
-    """Tries again in a new tab: on some pages Chromium never answers a touch, with or without the proxy."""
-    for make_tab in (lambda: tab, tab.context.new_page):
-        with suppress(Error, AssertionError):
-            tried = opened(make_tab(), url)
-            settled_dock(tried)
-            link = row_shortcuts(tried).nth(place)
-            with tried.expect_navigation(url=link.get_attribute("href")):
-                tap(link)
-            return True
+def guarded_tabs(browser, proxy, screen, seconds):
+    """One tab without the proxy and one through it, which can reach only the benchmark's own servers."""
+    tabs = [open_tab(browser, through, screen) for through in (None, proxy.url)]
+    for tab in tabs:
+        tab.context.set_default_timeout(seconds * 1000)
+        tab.context.route(OUTSIDE, lambda route: route.abort())
+    return tabs
+
+
+def follows_shortcut(link):
+    """The goal answers with no content, so the page stays for the next tap."""
+    goal = link.get_attribute("href")
+    with suppress(Error, AssertionError):
+        with link.page.expect_response(lambda answer: answer.url == goal and answer.request.is_navigation_request()):
+            touch(link)
+        return True
     return False
 
 
@@ -135,63 +147,59 @@ def opens_fold(fold):
     return fold.get_attribute("data-proteus-fold") is None
 
 
-def examine(browser, proxy, origin, path, options, name, screen):
-    url, goals = origin.url(path), [origin.url(f"/habit/{name}") for name in ("timetable", "opening-hours")]
-    for goal in goals:
-        origin.pages[goal.removeprefix(origin.base)] = article(goal.rpartition("/")[2].replace("-", " ").capitalize())
-        origin.pages["/habit/way"] = article("On the way")
-        proxy.walk([url, origin.url("/habit/way"), goal], passes=4)
-    eventually(lambda: len(proxy.visits(origin)) == 24, options.patience)
-    direct, proxied = (open_tab(browser, through, screen).context for through in (None, proxy.url))
-    own = re.compile(rf"http://({origin.host}:{origin.port}|127.0.0.1:{origin.port}|proteus.internal)/")
-    for context in (direct, proxied):
-        context.set_default_timeout(options.patience * 1000)
-        context.route(re.compile(f"^(?!{own.pattern})"), lambda route: route.abort())
-    with closing(direct), closing(proxied):
-        plain = opened(direct.pages[0], f"http://127.0.0.1:{origin.port}{path}")
-        controls, width = plain.evaluate(REACHABLE), plain.evaluate(WIDTH)
-        if options.pictures:
-            plain.screenshot(path=f"{options.pictures}/{name}-before.png")
-        tab = opened(proxied.pages[0], url)
-        if options.pictures:
-            tab.screenshot(path=f"{options.pictures}/{name}-after.png")
-        has_frame = settled_dock(tab) and tab.locator(FRAME).count()
-        offered, fitted = row_shortcuts(tab).count() if has_frame else 0, tab.evaluate(WIDTH) < width
-        covered = {control for share in (0.5, 1, 0) for control in tab.evaluate(COVERED, share)}
-        folds, height = tab.locator("[data-proteus-fold]").element_handles(), tab.evaluate(HEIGHT)
-        faults = ["a fold took no tap" for fold in folds if not opens_fold(fold)]
-        faults += [f"{control!r} is covered" for control in covered]
-        saved = tab.evaluate(HEIGHT) - height
-        if lost := len(controls) - len(tab.evaluate(STILL_REACHABLE, controls)):
-            faults.append(f"{lost} controls lost")
-        faults += ["a shortcut took no tap" for n in range(offered) if not follows_shortcut(tab, url, n)]
-        return offered, len(folds), saved, fitted, faults
+def earn_shortcuts(proxy, origin, path, seconds):
+    origin.pages["/habit/way"] = article("On the way")
+    for goal in GOALS:
+        origin.pages[goal] = article(goal.rpartition("/")[2].replace("-", " ").capitalize())
+        proxy.walk([origin.url(step) for step in (path, "/habit/way", goal)], passes=4)
+        origin.pages[goal] = Reply(status=204)
+    eventually(lambda: len(proxy.visits(origin)) == 12 * len(GOALS), seconds)
+
+
+def examine(plain, tab, origin, path, picture):
+    controls = opened(plain, f"http://127.0.0.1:{origin.port}{path}").evaluate(REACHABLE)
+    opened(tab, origin.url(path))
+    if picture:
+        plain.screenshot(path=f"{picture}-before.png")
+        tab.screenshot(path=f"{picture}-after.png")
+    links = row_shortcuts(tab).all() if settled_dock(tab) and tab.locator(FRAME).count() else []
+    faults = ["a shortcut took no tap" for link in links if not follows_shortcut(link)]
+    reflowed = tab.evaluate(WIDTH) < plain.evaluate(WIDTH)
+    covered = {control for share in (0.5, 1, 0) for control in tab.evaluate(COVERED, share)}
+    faults += [f"{control!r} is covered" for control in covered]
+    folds, height = tab.locator("[data-proteus-fold]").element_handles(), tab.evaluate(HEIGHT)
+    faults += ["a fold took no tap" for fold in folds if not opens_fold(fold)]
+    saved = tab.evaluate(HEIGHT) - height
+    if lost := len(controls) - len(tab.evaluate(STILL_REACHABLE, controls)):
+        faults.append(f"{lost} controls lost")
+    return len(links), len(folds), saved, reflowed, faults
 
 
 def main():
-    options = arguments(__doc__, pictures="", only="", patience=10)
-    cases = [(Path(name).stem, unpacked(body), "/") for name, body in archive(options.data, "styled").items()]
+    options = arguments(__doc__, pictures="", only="", patience=30)
+    cases = [(Path(name).stem, partial(unpacked, body), "/") for name, body in archive(options.data, "styled").items()]
     for name, (root, paths) in DOCUMENTATION.items():
-        cases += [(f"{name}-{path.replace('/', '-')}", Folder(root), f"/{path}") for path in paths]
+        cases += [(f"{name}-{path.replace('/', '-')}", partial(Folder, root), f"/{path}") for path in paths]
     results = []
     with TemporaryDirectory() as folder, patient_proxy(folder) as proxy, sync_playwright() as playwright:
         browser = launch(playwright)
-        turned = [(f"{name}-{way}", *case, screen) for name, *case in cases for way, screen in SCREENS.items()]
-        for name, pages, path, screen in (case for case in turned if re.search(options.only, case[0])):
+        tabs = {way: guarded_tabs(browser, proxy, screen, options.patience) for way, screen in SCREENS.items()}
+        for name, pages, path in (case for case in cases if re.search(options.only, case[0])):
             with closing(Origin()) as origin:
-                origin.pages = pages
-                results.append(examine(browser, proxy, origin, path, options, name, screen))
-            offered, folds, saved, fitted, faults = results[-1]
-            print(
-                f"{name:<52} {offered} shortcuts, {folds} folds, {saved:5.0f} px",
-                "fitted" * fitted,
-                *faults,
-                flush=True,
-            )
+                origin.pages = pages()
+                earn_shortcuts(proxy, origin, path, options.patience)
+                for way, pair in tabs.items():
+                    picture = options.pictures and f"{options.pictures}/{name}-{way}"
+                    results.append(examine(*pair, origin, path, picture))
+                    offered, folds, saved, reflowed, faults = results[-1]
+                    told = f"{name + '-' + way:<52} {offered} shortcuts, {folds} folds, {saved:5.0f} px"
+                    print(told, "reflowed" * reflowed, *faults, flush=True)
+                    for tab in pair:
+                        tab.goto("about:blank")
         print(proxy.health()["passed"], proxy.new_log())
-    offered, folds, saved, fitted, faults = zip(*results, strict=True)
+    offered, folds, saved, reflowed, faults = zip(*results, strict=True)
     helped = [pixels for pixels in saved if pixels]
-    print(f"{len(results)} views: {sum(offered)} shortcuts, {sum(folds)} folds, {sum(fitted)} fitted to the screen")
+    print(f"{len(results)} views: {sum(offered)} shortcuts, {sum(folds)} folds, {sum(reflowed)} reflowed")
     print(f"Faults: {sum(map(len, faults))}. Saved: mean {mean(saved):.0f} px; ", end="")
     print(f"on the {len(helped)} pages with a fold, median {median(helped or [0]):.0f} px")
 

@@ -3,7 +3,7 @@
 Each page is opened without the proxy and through it, with no history. It is readable if it does not scroll sideways
 and 99% of its characters are 14 px or more on the screen. It is worse if text or a link that a tap reached is lost
 once its folds are opened, if its text is smaller, or if it newly scrolls sideways. `--pictures` saves, for each page
-that is reflowed, the original beside four screens of the result. The browser can reach only loopback.
+that is reflowed, the original beside three screens of the result. The browser can reach only loopback.
 
 The pages are `pages/styled`, MediaWiki in its default skin, and a seeded sample of each manual below that is installed.
 """
@@ -22,11 +22,12 @@ from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.data import archive, arguments
 from tests.benchmarks.homepages import patient_proxy
-from tests.benchmarks.real_pages import Folder, opened, unpacked
+from tests.benchmarks.real_pages import Folder, guarded_tabs, opened, unpacked
 from tests.benchmarks.week.apps.mediawiki import MediaWiki
 from tests.benchmarks.week.hosting import client_for, free_port
-from tests.support.browser import PHONE_SCREEN, launch, open_tab
+from tests.support.browser import PHONE_SCREEN, launch
 from tests.support.origin import Origin, Reply
+from tests.support.proxy import PHONE
 
 # By Debian's package, under /usr/share/doc.
 MANUALS = {
@@ -36,19 +37,23 @@ MANUALS = {
     "apache2-doc": "apache2-doc/manual",
     "python-django-doc": "python-django-doc/html",
     "git-doc": "git-doc",
-    "gnuplot-doc": "gnuplot/htmldocs",
     "libxslt1-dev": "libxslt1-dev/html",
     "valgrind": "valgrind/html",
-    "zsh-doc": "zsh-common/html",
+    # The rules were not chosen on these.
+    "postfix-doc": "postfix/html",
+    "exim4-doc-html": "exim4-doc-html/spec_html",
+    "ntpsec-doc": "ntpsec-doc/html",
+    "libcppunit-doc": "libcppunit-doc/html",
 }
 REDIRECT = re.compile(rb"http-equiv=.?refresh", re.IGNORECASE)
+MADE_FOR_PHONES = re.compile(r"<meta[^>]*device-width")
 WIKI_PAGES = [
     *(f"/wiki/{title}" for title in ("Main_Page", "Compound_statements", "Lambdas", "Index_of_articles")),
     *(f"/wiki/Special:{title}" for title in ("RecentChanges", "SpecialPages", "Version")),
     "/index.php?title=Lambdas&action=history",
     "/index.php?search=statement",
 ]
-# Counts the frames that showed text at a desktop's width, or wider than the screen, and times our long frames.
+# Counts the frames that showed text before it was reflowed.
 WATCH = """
 self.unfitFrames = 0;
 const look = () => {
@@ -141,7 +146,7 @@ def manual_pages(seed, count):
 
 def save_picture(plain, tab, path):
     shots = [plain.screenshot()]
-    for top in ("0", "700", "document.documentElement.scrollHeight / 2", "1e7"):
+    for top in ("0", "document.documentElement.scrollHeight / 2", "1e7"):
         tab.evaluate(f"scrollTo({{top: {top}, behavior: 'instant'}})")
         shots.append(tab.screenshot())
     width, height = PHONE_SCREEN["viewport"].values()
@@ -151,34 +156,23 @@ def save_picture(plain, tab, path):
     sheet.save(path)
 
 
-def examine(browser, proxy, origin, path, picture):
-    plain, tab = (open_tab(browser, through, PHONE_SCREEN) for through in (None, proxy.url))
-    own = re.compile(rf"^(?!http://({origin.host}:{origin.port}|127.0.0.1:{origin.port}|proteus.internal)/)")
-    with closing(plain.context), closing(tab.context):
-        for context in (plain.context, tab.context):
-            context.route(own, lambda route: route.abort())
-            context.set_default_timeout(90_000)
-        tab.add_init_script(WATCH)
-        before = opened(plain, f"http://127.0.0.1:{origin.port}{path}").evaluate(READING)
-        after = opened(tab, origin.url(path)).evaluate(READING)
-        if not after["reflowed"]:
-            return (
-                before,
-                after,
-                ["not left as it came"] * (abs(before["size"] - after["size"]) > 0.05 * before["size"]),
-            )
-        after["flashed"] = tab.evaluate("unfitFrames") > 0
-        if picture:
-            save_picture(plain, tab, picture)
-        tab.evaluate(OPEN_FOLDS)
-        unfolded, lost = tab.evaluate(READING), {*plain.evaluate(REACHABLE)} - {*tab.evaluate(REACHABLE)}
-        harms = {
-            f"{len(lost)} controls lost": lost,
-            f"{before['chars'] - unfolded['chars']} characters lost": unfolded["chars"] < 0.99 * before["chars"],
-            "scrolls sideways": unfolded["sideways"] and not before["sideways"],
-            "smaller text": after["size"] < before["size"],
-        }
-        return before, after, [harm for harm, is_found in harms.items() if is_found]
+def examine(plain, tab, origin, path, picture):
+    before = opened(plain, f"http://127.0.0.1:{origin.port}{path}").evaluate(READING)
+    after = opened(tab, origin.url(path)).evaluate(READING)
+    if not after["reflowed"]:
+        return before, after, ["not left as it came"] * (abs(before["size"] - after["size"]) > 0.05 * before["size"])
+    after["flashed"] = tab.evaluate("unfitFrames") > 0
+    if picture:
+        save_picture(plain, tab, picture)
+    tab.evaluate(OPEN_FOLDS)
+    unfolded, lost = tab.evaluate(READING), {*plain.evaluate(REACHABLE)} - {*tab.evaluate(REACHABLE)}
+    harms = {
+        f"{len(lost)} controls lost": lost,
+        f"{before['chars'] - unfolded['chars']} characters lost": unfolded["chars"] < 0.99 * before["chars"],
+        "scrolls sideways": unfolded["sideways"] and not before["sideways"],
+        "smaller text": after["size"] < before["size"],
+    }
+    return before, after, [harm for harm, is_found in harms.items() if is_found]
 
 
 def main():
@@ -194,12 +188,19 @@ def main():
             cases += [("mediawiki", wiki, path) for path in paths]
         proxy = running.enter_context(patient_proxy(folder))
         browser = launch(running.enter_context(sync_playwright()))
+        plain, tab = guarded_tabs(browser, proxy, PHONE_SCREEN, 90)
+        tab.add_init_script(WATCH)
+        phone = running.enter_context(proxy.client(PHONE))
         for group, pages, path in (case for case in cases if re.search(options.only, case[0] + case[2])):
             name = re.sub(r"[^\w.]+", "-", group + path)
             with closing(Origin()) as origin:
                 origin.pages = pages
+                sent = phone.get(origin.url(path)).text
+                if MADE_FOR_PHONES.search(sent) and "data-proteus-reflow" not in sent:
+                    counts[group]["made for phones and sent no reflow"] += 1
+                    continue
                 picture = options.pictures and f"{options.pictures}/{name}.png"
-                before, after, harms = examine(browser, proxy, origin, path, picture)
+                before, after, harms = examine(plain, tab, origin, path, picture)
             found = {
                 "desktop-only": before["desktopOnly"],
                 "reflowed": after["reflowed"],
@@ -207,7 +208,7 @@ def main():
                 "painted unreflowed first": after.get("flashed", False),
                 "worse": bool(harms),
             }
-            counts[group].update({"pages": 1} | {word: int(is_so) for word, is_so in found.items()})
+            counts[group].update({word: int(is_so) for word, is_so in found.items()})
             sizes[group] += [(before["size"], after["size"])] * before["desktopOnly"]
             told = ", ".join([*(word for word, is_so in found.items() if is_so), *harms])
             print(f"{name:<60} {before['size']:4.1f} -> {after['size']:4.1f} px  {told}", flush=True)

@@ -48,8 +48,9 @@ const HELD = ":root{min-height:1000000px;overflow-anchor:none}";
 const HIDDEN = `${HELD}body{opacity:0}`;
 const MEASURED = `${HELD}:root{width:${DESKTOP_WIDTH}px;max-width:none;position:relative}`;
 const SCROLLING = "display:block;width:auto;max-width:100%;overflow-x:auto;";
+// The padding lets the last links be scrolled clear of the dock's handle.
 const REFLOWED =
-  ":root{width:auto;min-width:0;height:auto;overflow-y:visible;-webkit-text-size-adjust:100%}" +
+  ":root{width:auto;min-width:0;height:auto;padding-bottom:52px;overflow-y:visible;-webkit-text-size-adjust:100%}" +
   "body{overflow-wrap:break-word;overflow-y:visible}";
 
 /**

@@ -59,7 +59,10 @@ function place(page) {
     .map(({ node, owner }) => {
       range.selectNodeContents(node);
       const [rects, { shown, reached }] = [[...range.getClientRects()], frameOf(owner)];
-      const isClipped = rects.some((rect) => rect.width > 6 && sizeOf(common(rect, reached)) < 0.7 * sizeOf(rect));
+      // Spaces that are kept hang past the end of a wrapped line.
+      const room =
+        owner.style.whiteSpace === "pre-wrap" ? { ...reached, left: endless.left, right: endless.right } : reached;
+      const isClipped = rects.some((rect) => rect.width > 6 && sizeOf(common(rect, room)) < 0.7 * sizeOf(rect));
       return { node, owner, isClipped, lines: rects.map((rect) => common(rect, shown)).filter(sizeOf) };
     });
 }

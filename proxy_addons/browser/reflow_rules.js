@@ -203,13 +203,17 @@ export function decide(page) {
       declare(one, "transform:none;box-sizing:border-box");
     }
     if (one.isAbsolute && !stacked.has(one)) return inset;
-    declare(one, "width:auto;min-width:0;max-width:100%;float:none;box-sizing:border-box;height:auto;min-height:0");
-    if (one.isFloat || stacked.has(one)) declare(one, "clear:both");
+    declare(one, "width:auto;min-width:0;max-width:100%;box-sizing:border-box;height:auto;min-height:0");
+    // A few tabs or buttons keep their side, which is the side that their menus open from.
+    if (stacked.has(one) || (one.isFloat && isBulky(one))) declare(one, "float:none;clear:both");
     if (style.position === "sticky") declare(one, "position:static");
     else if (style.position === "relative" && px(style.left)) declare(one, "left:auto;right:auto");
     if (style.columnCount !== "auto") declare(one, "columns:auto");
     if (style.textAlign === "justify") declare(one, "text-align:start");
-    if (style.whiteSpace === "pre" && one.parent?.style.whiteSpace !== "pre") declare(one, "overflow-x:auto");
+    if (style.whiteSpace === "pre" && one.parent?.style.whiteSpace !== "pre") {
+      // If it is most of the page, the whole page would have to be read by scrolling sideways.
+      declare(one, one.chars > page[0].chars / 2 ? "white-space:pre-wrap" : "overflow-x:auto");
+    }
     if (/^(inline-)?table$|^table-\w+-group$/.test(display)) declare(one, "display:block");
     if (element.localName !== "pre") stackChildren(one);
     return /^table-(row|\w+-group)$/.test(display) ? inset : trim(one, inset);

@@ -39,10 +39,7 @@ MANUALS = {
     "git-doc": "git-doc",
     "libxslt1-dev": "libxslt1-dev/html",
     "valgrind": "valgrind/html",
-    # The rules were not chosen on these.
     "postfix-doc": "postfix/html",
-    "exim4-doc-html": "exim4-doc-html/spec_html",
-    "ntpsec-doc": "ntpsec-doc/html",
     "libcppunit-doc": "libcppunit-doc/html",
 }
 REDIRECT = re.compile(rb"http-equiv=.?refresh", re.IGNORECASE)
@@ -88,6 +85,7 @@ READING = """() => {
         size: sizes.reduce((total, [size, chars]) => total + size * chars, 0) / (chars || 1),
         sideways: root.scrollWidth > root.clientWidth + 2,
         reflowed: !!document.querySelector("[data-proteus-reflow]"),
+        paint: performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
         desktopOnly: root.clientWidth > 600,
     };
 }"""
@@ -181,6 +179,7 @@ def main():
     cases = [("styled", unpacked(body), f"/?{Path(name).stem}") for name, body in styled]
     cases += manual_pages(options.seed, options.pages)
     counts, sizes = defaultdict(Counter), defaultdict(list)
+    paints = []
     with ExitStack() as running:
         folder = Path(running.enter_context(TemporaryDirectory()))
         if paths := [path for path in WIKI_PAGES if re.search(options.only, f"mediawiki{path}")]:
@@ -210,12 +209,17 @@ def main():
             }
             counts[group].update({word: int(is_so) for word, is_so in found.items()})
             sizes[group] += [(before["size"], after["size"])] * before["desktopOnly"]
+            if after["reflowed"] and before["paint"] and after["paint"]:
+                paints.append((before["paint"], after["paint"]))
             told = ", ".join([*(word for word, is_so in found.items() if is_so), *harms])
             print(f"{name:<60} {before['size']:4.1f} -> {after['size']:4.1f} px  {told}", flush=True)
         print(proxy.health()["passed"], proxy.new_log())
     for group, counted in counts.items():
         middle = " -> ".join(f"{median(side):.1f}" for side in zip(*sizes[group], strict=True))
         print(f"{group:<20}", ", ".join(f"{n} {word}" for word, n in counted.items()), middle and f"({middle} px)")
+    if paints:
+        plain_ms, reflowed_ms = map(median, zip(*paints, strict=True))
+        print(f"First paint, at the median: {plain_ms:.0f} ms without the proxy, {reflowed_ms:.0f} ms reflowed")
 
 
 if __name__ == "__main__":

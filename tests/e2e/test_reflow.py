@@ -57,11 +57,34 @@ def test_a_layout_table_is_stacked_and_original_undoes_that(site, phone):
 
 
 def test_a_page_that_fails_the_check_is_left_as_it_came(site, phone):
-    stubborn = f'<p style="width: 900px !important; max-width: none !important">{PROSE}</p>'
-    site.pages["/"] = document(TEXT + stubborn, head="")
+    for flaw in (
+        f'<p style="width: 900px !important; max-width: none !important">{PROSE}</p>',
+        f'<div style="height: 60px !important; overflow: hidden">{PROSE * 2}</div>',
+        f'<div style="height: 60px !important">{PROSE * 2}</div>',
+        "<style>@media (max-width: 600px) { nav { display: none } }</style><nav><a href=/a>Away</a></nav>",
+    ):
+        site.pages["/"] = document(flaw + TEXT, head="")
+        phone.goto(site.url())
+        expect(phone.locator("body")).to_have_css("opacity", "1")
+        expect_as_sent(phone)
+
+
+def test_posts_keep_their_authors_a_dialog_stays_in_reach_and_back_finds_the_place(site, phone):
+    author = "<td class=author width=150>Ann<br>" + "Member<br>" * 9
+    posts = f"<table width=950><tr>{author}<td class=post><p>{PROSE * 2}</table>" * 8
+    centred = "position: fixed; left: 50%; top: 40%; width: 600px; margin-left: -300px; background: white"
+    site.pages["/"] = document(f"{posts}<div id=ask hidden style='{centred}'>{PROSE}</div>", head=STYLE)
+    site.pages["/away"] = document(TEXT)
     phone.goto(site.url())
-    expect(phone.locator("body")).to_have_css("opacity", "1")
-    expect_as_sent(phone)
+    expect(phone.locator(REFLOWED)).to_be_visible()
+    assert top_of(phone, ".author") + 100 < top_of(phone, ".post")
+
+    phone.evaluate("ask.hidden = false; scrollTo(0, 1800)")
+    expect(phone.locator("#ask")).to_be_in_viewport(ratio=1)
+    phone.goto(site.url("/away"))
+    phone.go_back()
+    expect(phone.locator(REFLOWED)).to_be_visible()
+    phone.wait_for_function("Math.abs(scrollY - 1800) < 2")
 
 
 def test_the_switch_is_remembered_for_the_site_either_way(proxy, site, phone):

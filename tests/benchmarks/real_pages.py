@@ -148,12 +148,13 @@ def opens_fold(fold):
 
 
 def earn_shortcuts(proxy, origin, path, seconds):
-    origin.pages["/habit/way"] = article("On the way")
+    """The page is reached by a link, since an address that is only typed may not be remembered."""
+    origin.pages |= {"/habit/start": article("Start", [path]), "/habit/way": article("On the way")}
     for goal in GOALS:
         origin.pages[goal] = article(goal.rpartition("/")[2].replace("-", " ").capitalize())
-        proxy.walk([origin.url(step) for step in (path, "/habit/way", goal)], passes=4)
+        proxy.walk([origin.url(step) for step in ("/habit/start", path, "/habit/way", goal)], passes=4)
         origin.pages[goal] = Reply(status=204)
-    eventually(lambda: len(proxy.visits(origin)) == 12 * len(GOALS), seconds)
+    eventually(lambda: proxy.visits(origin).count(GOALS[-1]) == 4, seconds)
 
 
 def examine(plain, tab, origin, path, picture):
@@ -170,6 +171,10 @@ def examine(plain, tab, origin, path, picture):
     folds, height = tab.locator("[data-proteus-fold]").element_handles(), tab.evaluate(HEIGHT)
     faults += ["a fold took no tap" for fold in folds if not opens_fold(fold)]
     saved = tab.evaluate(HEIGHT) - height
+    if folds:
+        # The dock may have taken the place of a banner that was moved aside. It looks again after a scroll.
+        tab.evaluate(COVERED, 0.5)
+        tab.evaluate(COVERED, 0)
     if lost := len(controls) - len(tab.evaluate(STILL_REACHABLE, controls)):
         faults.append(f"{lost} controls lost")
     return len(links), len(folds), saved, reflowed, faults

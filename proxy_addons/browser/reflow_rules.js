@@ -51,6 +51,8 @@ function holdsData(table) {
   const rows = rowsOf(table).filter((row) => row.children.filter((cell) => cell.ink).length > 1);
   const cells = rows.flatMap((row) => row.children);
   if (!rows.length || table.element.matches("[role=presentation],[role=none]")) return false;
+  // A listing would widen the column of prose around it past the screen, and two columns read as well stacked.
+  if (cells.length === 2 * rows.length && table.element.querySelector("pre")) return false;
   if (cells.some(({ element }) => element.localName === "th")) return !table.element.querySelector("td h1");
   const isPane = (/** @type {Surveyed} */ { element, rect, chars }) =>
     rect.height > 400 ||
@@ -196,7 +198,7 @@ export function decide(page) {
       declare(one, `max-width:100%;min-width:0;box-sizing:border-box${one.isAbsolute ? "" : ";margin-inline:0"}`);
       return inset;
     }
-    if (one.isOverlaid && !one.parent?.isOverlaid) {
+    if (one.isOverlaid && one.parent && !one.parent.isOverlaid && (style.position === "fixed" || isWide(one.parent))) {
       declare(one, "inset-inline:0;width:auto;min-width:0;margin-inline:0;max-height:100vh;overflow:auto");
       const isCentred = style.transform !== "none" || px(style.marginTop) < 0;
       if (isCentred && style.position === "fixed") declare(one, "top:0;margin-top:0");

@@ -86,9 +86,12 @@ export function survey() {
  * Other fixed boxes are parts of the layout: a bar at the top, a column, or the pane that holds the text.
  * @type {(one: Surveyed, pageChars: number) => boolean}
  */
-function isOverlay({ element, style, rect, chars, isAbsolute }, pageChars) {
+function isOverlay({ element, style, rect, chars, isAbsolute, parent }, pageChars) {
   if (!isAbsolute) return false;
   if (element.matches("dialog,[role$=dialog]")) return true;
+  // A menu that drops from a tab or a button.
+  const tab = parent?.rect;
+  if (tab && tab.width < WIDEST_SIDE && tab.height > THINNEST && Math.abs(rect.top - tab.bottom) < 12) return true;
   const isBar = rect.top < THINNEST && rect.height < 200;
   const isColumn = rect.width <= WIDEST_SIDE && rect.height > 300;
   return style.position === "fixed" && !isBar && !isColumn && chars < pageChars / 2;

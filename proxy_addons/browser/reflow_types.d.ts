@@ -42,7 +42,7 @@ interface Surveyed {
   ink: Area | undefined;
   isAbsolute: boolean;
   isFloat: boolean;
-  /** Whether it is, or is in, a dialog or a notice that is meant to lie over the page. */
+  /** Whether it is, or is in, a dialog, a menu or a notice that is meant to lie over the page. */
   isOverlaid: boolean;
 }
 

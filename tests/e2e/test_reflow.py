@@ -87,6 +87,14 @@ def test_posts_keep_their_authors_a_dialog_stays_in_reach_and_back_finds_the_pla
     phone.wait_for_function("Math.abs(scrollY - 1800) < 2")
 
 
+def test_a_menu_that_drops_over_the_text_fails_no_check(site, phone):
+    menu = f'<div style="position: absolute; top: 100%; width: 200px; background: white">{MENU}</div>'
+    tab = f'<div style="position: relative; width: 80px">Parts{menu}</div>'
+    site.pages["/"] = document(f'{tab}<div style="margin-left: 300px">{TEXT}</div>', head="")
+    phone.goto(site.url())
+    expect(phone.locator(REFLOWED)).to_be_visible()
+
+
 def test_the_switch_is_remembered_for_the_site_either_way(proxy, site, phone):
     site.pages |= {"/": FIELDS, "/manual": TABLES}
     chosen = "SELECT value FROM choices WHERE kind = 'reflow' AND site = ?", site.host.removeprefix("www.")

@@ -17,3 +17,8 @@ def read_set(data, name, part):
     with gzip.open(set_path(data, name, part)) as lines:
         entries = map(json.loads, lines)
         return [(e["visitor"], datetime.fromisoformat(e["time"]).timestamp(), e["pages"]) for e in entries]
+
+
+def whole_panel(data):
+    """Both of the panel's files, in time order."""
+    return sorted([*read_set(data, "panel", "train"), *read_set(data, "panel", "test")], key=lambda trail: trail[1])

@@ -20,6 +20,7 @@ from personalizer.importers.importer import Importer
 from personalizer.profile.navigation import Navigation
 from visitor_models.measures import Score, links_followed, score
 from visitor_models.navigation.choice import LEAST_VISITS, choose, shown
+from visitor_models.navigation.fitting import adapted
 from visitor_models.navigation.habits import Habits
 from visitor_models.navigation.minpath import DEPTH
 from visitor_models.navigation.models import DEFAULT, fit
@@ -109,6 +110,9 @@ class LinksExperiment:
         for walk in self.training:
             trails[history(walk)].append(walk.trail)
         models = {key: fit(name, trails[key]) for key in set(map(history, self.test))}
+        for key, model in models.items():
+            if self.shared and isinstance(model, Habits):
+                model.network = adapted(trails[key])
 
         def allows(page: str) -> bool:
             return is_safe_to_open(f"https://{page}")

@@ -1,6 +1,6 @@
 """The part of a profile that knows the visitor's trails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from personalizer.core.addresses import page_key
 from personalizer.history import schema
@@ -9,9 +9,12 @@ from personalizer.history.records import Step
 from personalizer.history.visitors import imported_device
 from personalizer.profile.page_names import KnownPage, SharedWords
 from visitor_models.navigation.habits import Habits
+from visitor_models.navigation.network import from_json
 from visitor_models.navigation.trails import Trail, TrailBuilder
 
 VISIT_COLUMNS = "url time device source anchor skipped step"
+# The stored model that holds a crowd's own weights.
+RANKER = "ranker"
 MOST_VISITS = 500_000
 MOST_TITLES = 20_000
 # A page takes some 600 bytes and a visit only 20, so this is what bounds the memory.
@@ -80,6 +83,9 @@ class Navigation:
             if page in self.pages or len(self.pages) < MOST_PAGES / 2:
                 self.shared_words.name(self.pages.setdefault(page, KnownPage(url)), title, heading)
 
+    def take_models(self, models: Mapping[str, object]) -> None:
+        self.habits.network = from_json(models.get(RANKER))
+
     def _know(self, url: str) -> str:
         key = page_key(url)
         if (known := self.pages.get(key)) is None:
@@ -89,7 +95,7 @@ class Navigation:
         return key
 
     def _forget_older_half(self) -> None:
-        self.habits = Habits(self.habits.by_time(0.5))
+        self.habits = Habits(self.habits.by_time(0.5), self.habits.network)
         self.pages = {page: self.pages[page] for page in self.habits.numbers}
         self.shared_words = SharedWords(self.pages.values())
         self._builders.clear()

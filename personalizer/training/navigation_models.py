@@ -1,8 +1,9 @@
-"""The navigation model that training fits: the pages that a visitor will likely open next time."""
+"""The navigation models that training fits: the pages that a visitor will likely open, and a crowd's own weights."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 import sqlalchemy as sa
@@ -11,13 +12,16 @@ from personalizer.core.address_looks import is_safe_to_open
 from personalizer.core.addresses import page_key
 from personalizer.dashboard_data.likely_pages import clock_hand
 from personalizer.history import schema
+from personalizer.history.feeds import rows_in_parts
 from personalizer.history.store import Store
 from personalizer.profile.navigation import VISIT_COLUMNS, Navigation
 from visitor_models.fading import fade
+from visitor_models.navigation.fitting import adapted
 from visitor_models.navigation.trails import Trail, session_numbers
 
 PAGES_A_SITE = 50
 MOST_VISITS = 20_000
+MOST_CROWD_VISITS = 200_000
 # From where the visitor starts on a site, pages further than this are seldom opened the same way again.
 REACH = 4
 
@@ -36,6 +40,19 @@ def within_reach(graph: nx.DiGraph[str], starts: Iterable[str], links: int) -> s
     """The pages that are at most this many links from one of `starts`."""
     sources = {page for page in starts if page in graph}
     return set(nx.multi_source_dijkstra_path_length(graph, sources, links, lambda *_: 1)) if sources else set()
+
+
+def fit_ranker(store: Store, visitor: str, site: str) -> dict[str, Any] | None:
+    """Only for a crowd: one person's history on a site is forecast as well by the shipped weights."""
+    if visitor != schema.CROWD:
+        return None
+    with store.reading() as connection:
+        version = connection.scalar(sa.select(schema.histories.c.version).filter_by(visitor=visitor, site=site))
+    ways = Navigation()
+    parts = rows_in_parts(store, ways.visits_feed._replace(most=MOST_CROWD_VISITS), visitor, site, version or 0)
+    trails = dict.fromkeys(trail for rows in parts for trail in ways.cut(rows))
+    network = adapted(sorted(trails, key=lambda trail: trail.time))
+    return network.to_json() if network else None
 
 
 def fit_likely_pages(store: Store, visitor: str, site: str) -> list[tuple[str, float, float, float]] | None:

@@ -1,106 +1,88 @@
 """Fits the weights of the default navigation model, and writes them to visitor_models/navigation/ranker.json.
 
-Each training file is replayed in order: a trail is forecast from those before it, and then added. So the network
-sees histories of every size. Simulated visitors add the firm habits that the public sets lack. The test files
-are never read. With `--share 0.8`, the last fifth of each training file is left for choosing settings.
+Each history is replayed in order, so the network sees histories of every size. Only training files are read, and of
+the panel only the half that its replay does not score.
 """
 
 import json
 import random
-import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import batched
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
 from personalizer.core.addresses import page_key, site_of
+from tests.benchmarks import simulated_trails
 from tests.benchmarks.data import arguments
-from tests.benchmarks.trail_sets import SHARED, read_set
-from visitor_models.fading import DAY
-from visitor_models.navigation.index import TrailIndex
-from visitor_models.navigation.ranker import FEATURES, WEIGHTS, shortlist_for
+from tests.benchmarks.trail_sets import read_set, trails_of, whole_panel
+from visitor_models.navigation.fitting import CROWD_LAG, descended, joined, replayed
+from visitor_models.navigation.network import WEIGHTS, Network
 from visitor_models.navigation.trails import Trail
 
-# The share of each set's trails that is forecast, so that the largest does not drown the others.
-ASKED = {"nasa": 1.0, "wikispeedia": 0.4, "panel": 1.0}
-# Most candidates are never reached. This share of those is kept, each counting for the rest.
-MISSES_KEPT = 0.15
+UNITS, STEPS, PULL = 48, 10_000, 100.0
 
 
-def recorded(data, name, share, is_crowd):
-    trails = read_set(data, name, "train")
-    for visitor, time, urls in trails[: int(share * len(trails))]:
-        yield (is_crowd or visitor, site_of(urls[0])), Trail([*map(page_key, urls)], time)
+def thinned(trails):
+    """A crowd as smaller sites: in pieces, and in pieces without its hubs, which leaves its seldom-seen depths."""
+    hubs = dict(Counter(page for trail in trails for page in trail.pages).most_common(12))
+    depths = [Trail(pages, t.time) for t in trails if len(pages := [p for p in t.pages if p not in hubs]) > 1]
+    return [*batched(trails, 2300)][:4], [*batched(depths, 1200)][:4]
 
 
-def simulated(chance, visitors=900):
-    """Each has a few ways from a home page, keeps to them more or less, walks some in part, and may give one up."""
-    for visitor in range(visitors):
-
-        def way(stem):
-            return stem + [f"/{chance.random()}" for _ in range(chance.choice([1, 2, 2, 3, 3, 4, 5, 7]))]
-
-        ways = [way(["/"])]
-        for _ in range(chance.choice([0, 0, 1, 2, 4, 7])):
-            ways.append(way(ways[0][: chance.randint(1, 2)]))
-        liking, strays = [chance.random() for _ in ways], chance.choice([0, 0, 0.05, 0.2, 0.5, 0.9, 1])
-        time, pause = 0.0, chance.choice([60, DAY, 7 * DAY])
-        for _ in range(chance.choice([4, 6, 8, 12, 30, 70])):
-            if chance.random() < 0.03:
-                ways[0] = way(ways[0][:2])
-            pages = chance.choices(ways, liking)[0]
-            if chance.random() < strays:
-                pages = way(pages[: chance.randint(0, len(pages))])[: len(pages)]
-            if chance.random() < strays / 4:
-                pages = pages[: chance.randint(1, len(pages))]
-            if chance.random() < 0.12:
-                pages = pages[chance.randrange(len(pages)) :]
-            time += pause
-            yield visitor, Trail(pages, time)
+def panel_histories(data):
+    """Each person's on each site, and each site's as a crowd."""
+    trails, own, shared = whole_panel(data), defaultdict(list), defaultdict(list)
+    for visitor, time, urls in trails[: len(trails) // 2]:
+        for history in (own[visitor, site_of(urls[0])], shared[site_of(urls[0])]):
+            history.append(Trail([*map(page_key, urls)], time))
+    return [*own.values()], [*shared.values()]
 
 
-def examples(trails, asked, chance):
-    """Features, whether each candidate came next and whether it came later, and the weight of each."""
-    indexes = defaultdict(TrailIndex)
-    for history, trail in trails:
-        index = indexes[history]
-        if index.begins and chance.random() < asked:
-            numbers = np.array([index.numbers.get(page, 0) for page in trail.pages])
-            for at in range(1, len(numbers) + 1):
-                shortlist = shortlist_for(index, trail.pages[:at])
-                found = shortlist.candidates[:, None] == numbers[at:]
-                came = np.column_stack([found[:, :1].any(1), found[:, 1:].any(1)])
-                kept = came.any(1) | (chance.random(len(came)) < MISSES_KEPT)
-                yield shortlist.features.T[kept], came[kept], np.where(came.any(1), 1, 1 / MISSES_KEPT)[kept]
-        index.add(trail)
+def examples_by_set(data, seed=0):
+    chance, simulation = np.random.default_rng(seed), random.Random(seed)
+
+    def sample(histories, forecasts, lag=CROWD_LAG):
+        share = forecasts / sum(len(trail.pages) for trails in histories for trail in trails)
+        return joined(
+            e for trails in histories for e in replayed(trails, lambda _: chance.random() < share, lag, chance)
+        )
+
+    def crowd(name, whole, each):
+        trails = trails_of(read_set(data, name, "train"))
+        return joined([sample([trails], whole), *(sample(pieces, each) for pieces in thinned(trails))])
+
+    own, shared = panel_histories(data)
+    visitors = [[*simulated_trails.visitor(simulation)] for _ in range(900)]
+    crowds = [[*simulated_trails.crowd(simulation)] for _ in range(80)]
+    return {
+        "simulated": joined([sample(visitors, 25_000, lag=0), sample(crowds, 22_000)]),
+        "nasa": crowd("nasa", 10_000, 9_000),
+        "wikispeedia": crowd("wikispeedia", 14_000, 2_000),
+        "panel": joined([sample(own, 12_000, lag=0), sample(shared, 6_000)]),
+    }
 
 
-def fit(features, came, weights, units, seed):
-    """The scaling of the features is folded into the first layer."""
-    mean, spread = features.mean(0), features.std(0)
-    network = MLPClassifier((units,), alpha=0.01, batch_size=1024, warm_start=True, random_state=seed)
-    for rate, epochs in ((0.01, 8), (0.002, 6), (0.0003, 4), (0.00005, 2)):
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.set_params(learning_rate_init=rate, max_iter=epochs)
-            network.fit(((features - mean) / spread).astype(np.float32), came, weights)
-    first = network.coefs_[0].T / spread
-    hidden = np.column_stack([first, network.intercepts_[0] - first @ mean])
-    return hidden, np.column_stack([network.coefs_[1].T, network.intercepts_[1]]).astype(float)
+def fit(parts, seed=0):
+    examples, chance = joined(parts), np.random.default_rng(seed)
+    inputs = examples.features.shape[1]
+    scales = np.column_stack([examples.features.mean(0, float), examples.features.std(0, float)])
+    hidden, output = chance.normal(0, inputs**-0.5, (UNITS, inputs + 1)), chance.normal(0, 0.1, (2, UNITS + 1))
+    # Few candidates are ever reached.
+    output[:, -1] = -4
+    return descended(Network(scales, hidden, output), examples, STEPS, PULL, chance)
+
+
+def write(network):
+    parts = network.to_json().items()
+    lists = (f'"{name}": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]" for name, rows in parts)
+    WEIGHTS.write_text("{\n" + ",\n".join(lists) + "\n}\n")
 
 
 def main():
-    options = arguments(__doc__, share=1.0, units=32, seed=0)
-    chance = np.random.default_rng(options.seed)
-    found = [*examples(simulated(random.Random(options.seed)), 1.0, chance)]
-    for name, asked in ASKED.items():
-        for is_crowd in sorted({SHARED[name], True}):
-            found += examples(recorded(options.data, name, options.share, is_crowd), asked, chance)
-    hidden, output = fit(*map(np.concatenate, zip(*found, strict=True)), options.units, options.seed)
-    parts = {"features": FEATURES, "hidden": hidden.round(4).tolist(), "output": output.round(4).tolist()}
-    lists = (f'"{name}": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]" for name, rows in parts.items())
-    WEIGHTS.write_text("{\n" + ",\n".join(lists) + "\n}\n")
-    print(f"Fitted to {len(found):,} forecasts.")
+    options = arguments(__doc__, seed=0)
+    examples = examples_by_set(options.data, options.seed)
+    write(fit(examples.values(), options.seed))
+    print(f"Fitted to {sum(len(part.weights) for part in examples.values()):,} examples.")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ where that half begins, which is for choosing settings.
 
 import json
 from collections import Counter, defaultdict
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,8 +52,13 @@ def walked(adviser, visitor, urls, opened):
     )
 
 
-def replay(store, trails):
+def replay(trails):
     """The counts of the second half, by person."""
+    with TemporaryDirectory() as home, closing(Store(Path(home))) as store:
+        return replay_in(store, trails)
+
+
+def replay_in(store, trails):
     adviser = Adviser(Profiles(store), DEFAULT, PLACES, DEPTH)
     opened, counts, unwritten = defaultdict(Counter), defaultdict(Counter), []
     for number, (visitor, time, urls) in enumerate(trails):
@@ -68,20 +74,21 @@ def replay(store, trails):
     return counts
 
 
+def described(count):
+    saved, ceiling, habitual = (count[key] / count["links"] for key in ("saved", "ceiling", "habit_ceiling"))
+    return (
+        f"{saved:5.1%} of {count['links']:,} links saved, with the row on {count['rows'] / count['views']:.1%} of"
+        f" {count['views']:,} views. Knowing the future would save {ceiling:.1%}, or {habitual:.1%} with pages that"
+        f" {LEAST_VISITS} trails have passed."
+    )
+
+
 def main():
     options = arguments(__doc__, share=1.0)
     trails = whole_panel(options.data)
-    with TemporaryDirectory() as home:
-        store = Store(Path(home))
-        counts = replay(store, trails[: int(options.share * len(trails))])
-        store.close()
+    counts = replay(trails[: int(options.share * len(trails))])
     for name, count in [*sorted(counts.items()), ("all", sum(counts.values(), Counter()))]:
-        saved, ceiling, habitual = (count[key] / count["links"] for key in ("saved", "ceiling", "habit_ceiling"))
-        print(
-            f"{name:8} {saved:5.1%} of {count['links']:,} links saved, with the row on"
-            f" {count['rows'] / count['views']:.1%} of {count['views']:,} views. Knowing the future would save"
-            f" {ceiling:.1%}, or {habitual:.1%} with pages that {LEAST_VISITS} trails have passed."
-        )
+        print(f"{name:8} {described(count)}")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from cachetools import FIFOCache
 
 from visitor_models.navigation.choice import choose
 from visitor_models.navigation.index import TrailIndex
-from visitor_models.navigation.ranker import Shortlist, chances, shortlist_for
+from visitor_models.navigation.network import Network, shipped
+from visitor_models.navigation.ranker import Shortlist, shortlist_for
 from visitor_models.navigation.routes import Offer, Route
 from visitor_models.navigation.trails import Trail
 
@@ -22,10 +23,8 @@ CROWD_PASSES = 2.0
 _OWN_GUESS, _CROWD_GUESS = 0.1, 0.2
 # A page is no goal of its own if all but this share of its chance is that of passing through to others.
 _NOISE = 0.15
-# The network overrates pages on the way, so what is left of such a page's chance counts for only this share.
-_LEFT_OVER = 0.5
-# `_LEFT_OVER` applies twice to a page on which less than this share of its trails have ended.
-_SELDOM = 0.01
+# The network overrates pages on the way. If under `_SELDOM` of its trails end there, what is left counts for less.
+_LEFT_OVER, _SELDOM = 0.25, 0.01
 # How many of one person's trails in a crowd are read as their own: a few milliseconds of work, once.
 MOST_OWN_TRAILS = 400
 _PARTS_KEPT = 16
@@ -34,7 +33,9 @@ _PARTS_KEPT = 16
 class Habits(TrailIndex):
     """The trails on one site, of one visitor or of its crowd."""
 
-    def __init__(self, trails: Iterable[Trail] = ()) -> None:
+    def __init__(self, trails: Iterable[Trail] = (), network: Network | None = None) -> None:
+        # The weights that were fitted to this history, if any were.
+        self.network = network
         self._parts: FIFOCache[int, Habits] = FIFOCache(_PARTS_KEPT)
         super().__init__(trails)
 
@@ -75,7 +76,7 @@ class Habits(TrailIndex):
             return {}, 0.0
         shortlist = shortlist_for(self, prefix)
         # Prefetching acts on these chances, so no page is taken to be likelier than it has been.
-        both = np.minimum(chances(shortlist.features), shortlist.ceilings)
+        both = np.minimum((self.network or shipped()).chances(shortlist.features), shortlist.ceilings)
         pages = shortlist.candidates.tolist()
         next_left, later_left = (dict(zip(pages, row, strict=True)) for row in both.tolist())
         goals = sorted(pages, key=later_left.__getitem__, reverse=True)[:MOST_GOALS]
@@ -86,8 +87,8 @@ class Habits(TrailIndex):
             chance, later_left[goal] = later_left[goal], 0.0
             if chance < whole[goal] * _NOISE:
                 continue
-            if chance < whole[goal]:
-                chance *= _LEFT_OVER if self.ended[goal] > _SELDOM * self.seen[goal] else _LEFT_OVER**2
+            if chance < whole[goal] and self.ended[goal] <= _SELDOM * self.seen[goal]:
+                chance *= _LEFT_OVER
             known = min(chance, next_left.get(first, 0.0), *[later_left.get(page, 0.0) for page in between])
             if known > 0:
                 routes[tuple(way)] = known

@@ -7,21 +7,33 @@ cell: one trail going through one page. The arrays grow in place, so no numpy vi
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from visitor_models.fading import HALF_LIFE
 from visitor_models.navigation.routes import SOMEWHERE
 from visitor_models.navigation.trails import Trail
 
+type Floats = NDArray[np.floating]
+type Numbers = NDArray[np.signedinteger]
+
 # Trails that may still grow. One that grows after this many others were added is counted twice.
 MOST_OPEN = 1024
 MOST_POPULAR = 16
+LEVELS = 8
 
 
-def folder_of(page: str) -> str:
-    return page.partition("?")[0].rpartition("/")[0]
+def folders_of(page: str) -> list[str]:
+    """The folders that a page lies in, from its host down. A path is the folder of its queries."""
+    path, has_query, _ = page.partition("?")
+    names = path.split("/", LEVELS)
+    return [*accumulate((names if has_query else names[:-1] or [""])[:LEVELS], "{}/{}".format)]
+
+
+def view(numbers: array[int]) -> Numbers:
+    return np.frombuffer(numbers, np.intc)
 
 
 class TrailIndex:
@@ -32,8 +44,8 @@ class TrailIndex:
         self.cells, self.trail_at = array("i", [0]), array("i", [0])
         # By trail: its first cell, the cell after its last, its time, and its walker.
         self.begins, self.stops, self.times, self.walkers = array("i"), array("i"), array("d"), array("q")
-        # By page: its name, its passes in the order added, and its folder's number.
-        self.names, self.passes, self.folders = [SOMEWHERE], [array("i")], array("i", [0])
+        # By page: its name, its passes in the order added, and its folders' numbers, padded with 0 to `LEVELS`.
+        self.names, self.passes, self.folders = [SOMEWHERE], [array("i")], array("i", [0] * LEVELS)
         # The passes that begin a trail, by page.
         self.openings: dict[int, array[int]] = {}
         # Faded counts by page: of all passes, those two or more links into a trail, and those that end one.
@@ -43,7 +55,8 @@ class TrailIndex:
         # The faded count of all trails. It is an array so that it is rescaled with the other counts.
         self.walked = array("d", [0])
         self.folder_numbers: dict[str, int] = {}
-        self.folder_passes, self.all_passes = array("i", [0]), 0
+        # By folder: the passes through all the pages under it, in the order added.
+        self.folder_passes, self.all_passes = [array("i")], 0
         self.newest = self._origin = float("-inf")
         self._open: dict[Trail, int] = {}
         self._popular: list[int] = []
@@ -81,6 +94,23 @@ class TrailIndex:
             if cells := self.cells[self.begins[number] : self.stops[number]]:
                 yield Trail([self.names[page] for page in cells], self.times[number], self.walkers[number])
 
+    def trails_of(self, passes: Numbers) -> tuple[Numbers, Floats]:
+        """Each pass's trail, and its weight: 1 for the newest, and less with age."""
+        trails = view(self.trail_at).take(passes)
+        return trails, np.exp2((np.frombuffer(self.times).take(trails) - self.newest) / HALF_LIFE)
+
+    def renumbered(self, *parts: list[int] | Numbers) -> tuple[Numbers, Numbers]:
+        """The different pages among these in the order of first mention, and each mention's place among them.
+
+        Counts by place need no row for every page of the site. `np.unique` would sort, which takes far longer.
+        """
+        found = np.concatenate(parts, dtype=np.intp)
+        slots, places = np.empty(len(self.names), np.intp), np.arange(len(found))
+        slots[found[::-1]] = places[::-1]
+        pages = found[slots.take(found) == places]
+        slots[pages] = places[: len(pages)]
+        return pages, slots.take(found)
+
     def visits(self, page: str) -> int:
         """How many trails have passed through a page."""
         return len(self.passes[self.numbers.get(page, 0)])
@@ -104,7 +134,8 @@ class TrailIndex:
         self.times.append(trail.time)
         self.walkers.append(trail.walker)
         for cell, page in enumerate(pages, begin):
-            self.passes[page].append(cell)
+            for passes in self._lists_of(page):
+                passes.append(cell)
         self.openings.setdefault(pages[0], array("i")).append(begin)
         self._count(pages, trail.time, 1)
         self._open[trail], self._popular = number, []
@@ -116,7 +147,8 @@ class TrailIndex:
         begin = self.begins[number]
         pages = self.cells[begin : self.stops[number]].tolist()
         for cell, page in enumerate(pages, begin):
-            del self.passes[page][bisect_left(self.passes[page], cell)]
+            for passes in self._lists_of(page):
+                del passes[bisect_left(passes, cell)]
         del self.openings[pages[0]][bisect_left(self.openings[pages[0]], begin)]
         self._count(pages, self.times[number], -1)
         self.stops[number] = begin
@@ -124,13 +156,20 @@ class TrailIndex:
             del self.cells[begin:], self.trail_at[begin:]
             del self.begins[number], self.stops[number], self.times[number], self.walkers[number]
 
+    def _lists_of(self, page: int) -> list[array[int]]:
+        """The lists of passes in which a pass through this page belongs."""
+        folders = filter(None, self.folders[page * LEVELS : (page + 1) * LEVELS])
+        return [self.passes[page], *map(self.folder_passes.__getitem__, folders)]
+
     def _number(self, name: str) -> int:
         self.numbers[name] = number = len(self.names)
         self.names.append(name)
         self.passes.append(array("i"))
-        self.folders.append(self.folder_numbers.setdefault(folder_of(name), len(self.folder_passes)))
-        if self.folders[-1] == len(self.folder_passes):
-            self.folder_passes.append(0)
+        for folder in folders_of(name):
+            self.folders.append(self.folder_numbers.setdefault(folder, len(self.folder_passes)))
+            if self.folders[-1] == len(self.folder_passes):
+                self.folder_passes.append(array("i"))
+        self.folders.extend([0] * (-len(self.folders) % LEVELS))
         for counts in (self.seen, self.reached, self.ended, self.counts, self.latest):
             counts.append(0)
         return number
@@ -141,7 +180,6 @@ class TrailIndex:
             self.seen[page] += weight
             self.counts[page] += sign
             self.latest[page] = max(self.latest[page], time)
-            self.folder_passes[self.folders[page]] += sign
         for page in pages[2:]:
             self.reached[page] += weight
         self.ended[pages[-1]] += weight

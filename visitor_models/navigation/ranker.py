@@ -1,76 +1,57 @@
-"""Which pages might lie ahead on a trail, and the chances of each.
+"""Which pages might lie ahead on a trail, and the features by which the network judges each.
 
-A *pass* is one recorded trail's visit to one page. Four groups of passes are consulted, and only the latest of each:
-those through this page, those that began where this trail began, those through the page before, and those through the
-pages that have come next. They give a shortlist of candidates, whose features a small network turns into chances.
-
-The network sees only counts and shares, never a page's name, so one set of weights serves every site and visitor.
-`python -m tests.benchmarks.fit_ranker` fits them.
+They come from whole trails (`survey.py`), from chains of single steps (`chains.py`), and from the address hierarchy.
+All are counts and shares, never a page's name, so one set of weights can serve any site and visitor.
 """
 
-import json
-from array import array
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from visitor_models.fading import DAY, HALF_LIFE
-from visitor_models.navigation.index import TrailIndex, folder_of
+from visitor_models.fading import DAY
+from visitor_models.navigation.chains import follow
+from visitor_models.navigation.index import LEVELS, Floats, Numbers, TrailIndex, folders_of, view
+from visitor_models.navigation.survey import SHARES, Survey, survey_for
 
-type Floats = NDArray[np.float64]
-type Numbers = NDArray[np.intp]
-
-WEIGHTS = Path(__file__).with_name("ranker.json")
-DEPTH = 8
-CANDIDATES = 24
-PASSES_HERE, PASSES_OPENING, PASSES_BEFORE, PASSES_BEYOND, PAGES_BEYOND = 400, 150, 40, 20, 8
-# The site's latest visits are candidates too, and so are its popular pages.
-LATEST_CELLS = 50
-# A pass counts this many times more for each page that it has in common with the trail so far.
-LIKENESS = 3.0
-# A pass's weight is multiplied by this for each page of the trail so far that it reached later: it went the other way.
-CONTRARY = 0.4
-_BEHIND = 3
-_AROUND = np.array([*range(-_BEHIND, 0), *range(1, DEPTH + 1)])[:, None]
+CANDIDATES, NODES = 32, 20
 _LEAST_SHARE = 0.002
 
-# The shares of passes in which a page did each of these, and what each counts for in choosing the candidates.
-SHARES = {
-    "came next": 0.2,
-    "came later": 0.5,
-    "came earlier": 0.1,
-    "came next, on like trails": 0.3,
-    "came later, on like trails": 1.0,
-    "was the goal, on like trails": 0.7,
-    "was the goal, from this start": 0.2,
-    "was the goal, on like trails from this start": 1.0,
-    "came later than the page before": 0.2,
-    "came soon after a next page": 0.3,
-    "came later, however long ago": 0.3,
+# A chain begins at the pages that came next, or aside: a log shows no Back, so the next page may be a neighbour's link.
+CHAINS = {
+    "one link after a next page": 0.5,
+    "one link after a page aside": 0.3,
+    "further after a next page": 0.5,
+    "further after a page aside": 0.3,
+}
+_RATES = {
+    **SHARES,
+    **CHAINS,
+    "share of trails that it is on": 0.0,
+    "share of trails that reach it after two links": 0.3,
+    "share of trails that end on it": 0.0,
 }
 FEATURES = (
-    *SHARES,
-    "share of trails that it is on",
-    "share of trails that reach it after two links",
-    "share of trails that end on it",
-    "rarity of the folder, if it is this page's",
+    *_RATES,
     "passes through it, however long ago",
     "days since the last of them",
-    "passes through a page of the site, on average",
-    "trails on the site",
+    "rarity of the folder that it shares with this page",
+    "folders down to it from there",
+    "folders up to there from this page",
+    "pages so far",
+    "odds of a trail ending here",
+    "different next pages for each pass",
     "passes through this page",
     "like passes through this page",
     "trails from this start",
-    "pages so far",
+    "passes through the pages before",
 )
-_CHOOSING = np.array([*SHARES.values()])
-_POPULARITY = 0.3
-_LIKE_NEXT = FEATURES.index("came next, on like trails")
-_LATER = [place for place, name in enumerate(SHARES) if "later" in name or "goal" in name]
+_BY_SHARES, _BY_CHAINS = np.array([*SHARES.values()]), np.array([*CHAINS.values()])
+_POPULARITY = _RATES["share of trails that reach it after two links"]
+_NEXT, _LIKE_NEXT = FEATURES.index("came next"), FEATURES.index("came next, on like trails")
+_ASIDE = ("came just before", "came next, from the pages before", "came next, from this folder")
+_STARTS = np.array([[name == FEATURES[_LIKE_NEXT], (name in _ASIDE) / len(_ASIDE)] for name in SHARES]).T
+_LATER = [place for place, name in enumerate(SHARES | CHAINS) if {"later", "goal,", "after"} & {*name.split()}]
 
 
 class Shortlist(NamedTuple):
@@ -86,141 +67,64 @@ class Shortlist(NamedTuple):
     ceilings: Floats
 
 
-class _Survey(NamedTuple):
-    """The passes consulted, one to a column. Their pages are given as places in `pages`."""
-
-    pages: Numbers
-    # The zero that comes before a trail, and then the trail so far.
-    walked: Numbers
-    behind: Numbers
-    ahead: Numbers
-    goals: Numbers
-    weights: Floats
-    groups: list[slice]
-
-
 def shortlist_for(index: TrailIndex, prefix: Sequence[str]) -> Shortlist:
     """The index must hold a trail."""
-    survey = _survey(index, [index.numbers.get(page, 0) for page in prefix])
-    shares, likeness, (passes, like_passes, starts, *_) = _shares(survey)
-    all_trails = index.walked[0] + index.unit
-    promise = _CHOOSING @ shares + np.frombuffer(index.reached).take(survey.pages) * (_POPULARITY / all_trails)
-    promise[survey.walked] = -1
-    best = promise.argpartition(-CANDIDATES)[-CANDIDATES:] if len(promise) > CANDIDATES else np.arange(len(promise))
-    best = best[promise[best] > -1]
-    candidates, shares = survey.pages[best], shares.take(best, 1)
-
-    popularity = [np.frombuffer(counts).take(candidates) for counts in (index.seen, index.reached, index.ended)]
-    rates = np.concatenate([shares + _LEAST_SHARE, (np.array(popularity) + 0.1 * index.unit) / all_trails])
-    folder = index.folder_numbers.get(folder_of(prefix[-1]), 0)
-    rarity = (index.all_passes + 1) / (index.folder_passes[folder] + 1)
-    features = np.empty((len(FEATURES), len(best)))
-    # As odds, since the logarithm of a share hardly tells a half from a certainty.
-    features[: len(rates)] = rates / np.maximum(1 - rates, 0.02)
-    features[len(rates)] = np.where(_view(index.folders).take(candidates) == folder, rarity, 1)
-    features[len(rates) + 1] = np.frombuffer(index.counts).take(candidates) + 0.5
-    features[len(rates) + 2] = (index.newest - np.frombuffer(index.latest).take(candidates)) / DAY + 0.1
-    usual_passes = index.all_passes / len(index.names)
-    amounts = [usual_passes, all_trails / index.unit, passes + 0.5, like_passes + 0.5, starts + 0.5, len(prefix)]
-    features[-len(amounts) :].T[:] = amounts
-
+    way = [index.numbers.get(page, 0) for page in prefix]
+    folders = [index.folder_numbers.get(folder, -1) for folder in folders_of(prefix[-1])]
+    survey = survey_for(index, way, [folder for folder in folders if folder > 0])
+    candidates, shares = _candidates(index, way, survey)
+    passes, like_passes, *_ = survey.totals
     next_shares = shares[_LIKE_NEXT] * (passes / (like_passes or 1) * (like_passes + 1) / (passes + 1))
     ceilings = np.array([next_shares, shares[_LATER].max(0) + 1 / (passes + 1)])
-    suffixes = survey.pages.take(survey.ahead[:, survey.groups[0]])
-    return Shortlist(candidates, np.log(features), suffixes, likeness, passes, ceilings)
+    features = _features(index, survey, folders, candidates, shares)
+    return Shortlist(candidates, features, survey.suffixes, survey.likeness, passes, ceilings)
 
 
-def _survey(index: TrailIndex, way: list[int]) -> _Survey:
-    passes, groups = _passes(index, way)
-    cells, trails = _view(index.cells), _view(index.trail_at).take(passes)
-    begins, stops = _view(index.begins).take(trails), _view(index.stops).take(trails)
-    weights = np.exp2((np.frombuffer(index.times).take(trails) - index.newest) / HALF_LIFE)
-    # Beyond its ends, a trail reads as the zeros that bound it.
-    around = cells.take(np.minimum(np.maximum(passes + _AROUND, begins - 1), stops))
-    latest = cells[-LATEST_CELLS:]
-    pages, places = _renumbered([[0, *way], cells.take(stops - 1), around.ravel(), latest, index.popular], index)
-    walked, rest = places[: len(way) + 1], places[len(way) + 1 :]
-    goals, window = rest[: len(passes)], rest[len(passes) : len(passes) + around.size].reshape(around.shape)
-    return _Survey(pages, walked, window[:_BEHIND], window[_BEHIND:], goals, weights, groups)
+def _candidates(index: TrailIndex, way: list[int], survey: Survey) -> tuple[Numbers, Floats]:
+    """The most promising pages, and their `SHARES` and `CHAINS`."""
+    surveyed, starts = len(survey.pages), _STARTS @ survey.shares
+    popularity = np.frombuffer(index.reached).take(survey.pages) * (_POPULARITY / (index.walked[0] + index.unit))
+    by_trails = _BY_SHARES @ survey.shares + popularity
+    nodes = _best(by_trails + starts[0], survey.walked, NODES)
+    pages, chains = follow(index, way, survey.pages, nodes, starts.take(nodes, 1))
+    promise = _BY_CHAINS @ chains
+    promise[:surveyed] += by_trails
+    best = _best(promise, survey.walked, CANDIDATES)
+    shares = survey.shares.take(best, 1, mode="clip") * (best < surveyed)
+    return pages.take(best), np.concatenate([shares, chains.take(best, 1)])
 
 
-def _shares(survey: _Survey) -> tuple[Floats, Floats, list[float]]:
-    """`SHARES` for every page found; the likeness of each pass through this page; and each weighting's total."""
-    pages, walked, behind, ahead, goals, weights, (here, opening, before, beyond) = survey
-    is_walked = np.zeros(len(pages))
-    is_walked[walked] = 1
-    is_walked[walked[0]] = 0
-    still_to_come = is_walked.take(ahead[:, : opening.stop]).sum(0)
-    in_common = is_walked.take(behind[:, here]).sum(0) + (behind[-1, here] == walked[-2])
-    likeness = weights[here] * LIKENESS**in_common * CONTRARY ** still_to_come[here]
-    tallies = (
-        (weights[here], [ahead[:1, here], ahead[1:, here], behind[:, here]]),
-        (likeness, [ahead[:1, here], ahead[1:, here], goals[None, here]]),
-        (weights[opening], [goals[None, opening]]),
-        # Seen from its start, the pages that a like trail shares with this one lie ahead.
-        (weights[opening] * LIKENESS ** still_to_come[opening], [goals[None, opening]]),
-        (weights[before], [ahead[1:, before]]),
-        (weights[beyond], [ahead[:3, beyond]]),
-        (np.ones(here.stop), [ahead[1:, here]]),
-    )
-    sums, totals, divisors = [], [], []
-    for weighting, stretches in tallies:
-        totals.append(float(weighting.sum()))
-        sums += [_tally(found, weighting, len(pages)) for found in stretches]
-        # One more pass is taken to have gone somewhere new, so that a single pass is no certainty.
-        divisors += [totals[-1] + 1] * len(stretches)
-    return np.array(sums, float) / np.array(divisors)[:, None], likeness, totals
+def _best(promise: Floats, walked: Numbers, count: int) -> Numbers:
+    promise[walked] = -1
+    best = promise.argpartition(-count)[-count:] if len(promise) > count else np.arange(len(promise))
+    return best[promise.take(best) > -1]
 
 
-def _passes(index: TrailIndex, way: list[int]) -> tuple[Numbers, list[slice]]:
-    """The four groups of passes end to end, and where each lies."""
-    here = index.passes[way[-1]][-PASSES_HERE:]
-    # The trail being walked may have been recorded already. It has not ended here: it has not gone on yet.
-    if here and index.cells[max(here[-1] - len(way), 0) : here[-1] + 2].tolist() == [0, *way, 0]:
-        here.pop()
-    beyond = array("i")
-    for cell in here[-PAGES_BEYOND:]:
-        beyond += index.passes[index.cells[cell + 1]][-PASSES_BEYOND:]
-    opening = index.openings.get(way[0], array("i"))[-PASSES_OPENING:]
-    before = index.passes[way[-2] if len(way) > 1 else 0][-PASSES_BEFORE:]
-    joined, places = array("i"), []
-    for group in (here, opening, before, beyond):
-        places.append(slice(len(joined), len(joined) + len(group)))
-        joined += group
-    return np.array(joined, np.intp), places
-
-
-def _view(numbers: array[int]) -> NDArray[np.intc]:
-    return np.frombuffer(numbers, np.intc)
-
-
-def _renumbered(parts: list[list[int] | NDArray[np.intc]], index: TrailIndex) -> tuple[Numbers, Numbers]:
-    """Like `np.unique` with its inverse, without the sort. The counts then need no row for every page of the site."""
-    found = np.concatenate(parts, dtype=np.intp)
-    slots, places = np.empty(len(index.names), np.intp), np.arange(len(found))
-    slots[found] = places
-    pages = found[slots.take(found) == places]
-    slots[pages] = places[: len(pages)]
-    return pages, slots.take(found)
-
-
-def _tally(found: Numbers, weights: Floats, count: int) -> NDArray[np.generic]:
-    """The summed weight of the columns in which each page is found."""
-    if len(found) == 1:
-        return np.bincount(found[0], weights, count)
-    return np.bincount(found.ravel(), np.concatenate([weights] * len(found)), count)
-
-
-@cache
-def _layers() -> tuple[Floats, Floats]:
-    """The network's hidden and output layers: one row for each unit, its bias last."""
-    stored = json.loads(WEIGHTS.read_bytes())
-    return np.array(stored["hidden"]), np.array(stored["output"])
-
-
-def chances(features: Floats) -> Floats:
-    """Two rows: the chance that each candidate is the next page, and that it comes later than that."""
-    hidden, output = _layers()
-    units = np.maximum(hidden[:, :-1] @ features + hidden[:, -1:], 0)
-    odds: Floats = np.exp(output[:, :-1] @ units + output[:, -1:])
-    return odds / (1 + odds)
+def _features(index: TrailIndex, survey: Survey, folders: list[int], candidates: Numbers, shares: Floats) -> Floats:
+    all_trails = index.walked[0] + index.unit
+    popularity = [np.frombuffer(counts).take(candidates) for counts in (index.seen, index.reached, index.ended)]
+    rates = np.concatenate([shares + _LEAST_SHARE, (np.array(popularity) + 0.1 * index.unit) / all_trails])
+    theirs = view(index.folders).reshape(-1, LEVELS).take(candidates, 0)
+    in_common = (theirs[:, : len(folders)] == folders).sum(1)
+    rarities = [1, *((index.all_passes + 1) / (len(index.folder_passes[f]) + 1) for f in folders if f > 0)]
+    by_candidate = [
+        np.frombuffer(index.counts).take(candidates) + 0.5,
+        (index.newest - np.frombuffer(index.latest).take(candidates)) / DAY + 0.1,
+        np.array(rarities).take(in_common),
+        (theirs > 0).sum(1) + 1 - in_common,
+        len(folders) + 1 - in_common,
+    ]
+    passes, next_shares = survey.totals[0], survey.shares[_NEXT]
+    ended = next_shares.item(0) * (passes + 1)
+    for_all = [
+        len(survey.walked) - 1,
+        (ended + 0.5) / (passes - ended + 0.5),
+        (np.count_nonzero(next_shares[1:]) + 1) / (len(survey.likeness) + 1),
+        *(total + 0.5 for total in survey.totals),
+    ]
+    features = np.empty((len(FEATURES), len(candidates)))
+    # As odds, since the logarithm of a share hardly tells a half from a certainty.
+    features[: len(rates)] = rates / np.maximum(1 - rates, 0.02)
+    features[len(rates) : -len(for_all)] = by_candidate
+    features[-len(for_all) :].T[:] = for_all
+    return np.log(features)

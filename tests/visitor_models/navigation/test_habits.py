@@ -8,7 +8,9 @@ import pytest
 from visitor_models.fading import DAY
 from visitor_models.navigation.choice import choose
 from visitor_models.navigation.habits import Habits
-from visitor_models.navigation.ranker import FEATURES, WEIGHTS
+from visitor_models.navigation.index import folders_of
+from visitor_models.navigation.network import WEIGHTS
+from visitor_models.navigation.ranker import FEATURES
 from visitor_models.navigation.routes import SOMEWHERE, Route
 from visitor_models.navigation.trails import Trail, TrailBuilder
 
@@ -71,6 +73,23 @@ def test_a_link_is_not_likely_after_one_pass_nor_where_most_trails_end():
 def test_a_usual_goal_is_expected_from_a_page_never_seen_by_a_way_unknown():
     routes = habits(*[[f"story {n}", f"more {n}", "inbox"] for n in range(20)]).forecast(["new story"])
     assert routes[0].pages == (SOMEWHERE, "inbox")
+
+
+def test_a_chain_joins_steps_that_no_one_trail_has_walked():
+    others = [[f"story {n}", f"more {n}"] for n in range(60)]
+    model = habits(*["/a", "ab", "bc", "xy", "yz"] * 2, *others)
+    assert {"b", "c"} <= {offer.page for offer in choose(model.forecast("/"), 3, 8, bool)}
+
+
+def test_a_page_never_seen_is_judged_by_its_folder():
+    model = habits(*[[f"s/{part}/{n}", f"s/{part}/more-{n}", f"s/{part}/end"] for n in range(20) for part in "abcd"])
+    assert [best(model.forecast([f"s/{part}/new/page"])) for part in "ab"] == ["s/a/end", "s/b/end"]
+
+
+def test_folders_run_from_the_host_down_and_a_path_holds_its_queries():
+    assert folders_of("s/a/b/page") == folders_of("s/a/b/") == folders_of("s/a/b?c=/d") == ["s", "s/a", "s/a/b"]
+    deep = "s" + "/a" * 50
+    assert best(habits(*[["s/", deep, deep + "/b"]] * 5).forecast(["s/"])) == deep + "/b"
 
 
 def test_the_crowd_leads_until_the_visitor_has_a_habit():

@@ -19,7 +19,7 @@ from visitor_models.navigation.fitting import CROWD_LAG, descended, joined, repl
 from visitor_models.navigation.network import WEIGHTS, Network
 from visitor_models.navigation.trails import Trail
 
-UNITS, STEPS, PULL = 48, 10_000, 100.0
+UNITS, STEPS, PULL = 48, 12_000, 30.0
 
 
 def thinned(trails):

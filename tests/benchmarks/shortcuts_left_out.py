@@ -11,6 +11,7 @@ from unittest.mock import patch
 from personalizer.evaluation.links_saved import LinksExperiment, Walk, split_by_time
 from tests.benchmarks import fit_ranker, panel_replay
 from tests.benchmarks.data import arguments
+from tests.benchmarks.shortcuts import REFERENCE
 from tests.benchmarks.trail_sets import SHARED, read_set, trails_of, whole_panel
 from visitor_models.navigation.choice import PLACES
 from visitor_models.navigation.models import DEFAULT
@@ -31,7 +32,7 @@ def saved(experiment, model=DEFAULT):
     return experiment.scores(model, [PLACES])[PLACES]
 
 
-def crowd(data, name, part, rivals=RIVALS):
+def crowd(data, name, part):
     training = walks(data, name, "train")
     training, test = (training, walks(data, name, part)) if part == "test" else split_by_time(training)
     for size in (len(training), CUT):
@@ -41,9 +42,11 @@ def crowd(data, name, part, rivals=RIVALS):
         after = saved(experiment)
         line = f"{name}, {size:,} trails: {before.saved:.1%}, and adapted {after.saved:.1%}"
         line += f" ± {100 * after.saved_interval:.1f}"
-        if rivals:
-            best, rival = max((saved(experiment, rival).saved, rival) for rival in rivals)
-            line += f", {after.saved / best:.2f} times {rival}'s {best:.1%}"
+        if part == "test" and size > CUT:
+            best, rival = REFERENCE[name], "the reference"
+        else:
+            best, rival = max((saved(experiment, rival).saved, rival) for rival in RIVALS)
+        line += f", {after.saved / best:.2f} times {rival}'s {best:.1%}"
         print(line, flush=True)
 
 

@@ -31,6 +31,9 @@ def visitor(chance):
             pages = pages[: chance.randint(1, len(pages))]
         if chance.random() < 0.12:
             pages = pages[chance.randrange(len(pages)) :]
+        # The public sets have no trail of one page, so only here is a goal opened directly and then left.
+        if chance.random() < 0.08:
+            pages = pages[-1:]
         yield Trail(pages, number * pause)
 
 

@@ -75,8 +75,9 @@ def test_a_page_shows_the_first_of_the_same_ranking(store, settings):
 def test_shown_says_what_a_page_shows(store, settings, seed):
     chance, links = random.Random(seed), ["/a", "/b", "/c"]
     add_trail(store, ["/", "/a"], chance.choice([1, 10, 80]))
-    for number in range(chance.randint(1, 6)):
-        add_trail(store, ["/", chance.choice(links), f"/{number}"], chance.randint(1, 4))
+    # No two goals tie, since a page breaks a tie by where their links lie.
+    for number, passes in enumerate(chance.sample(range(1, 7), chance.randint(1, 6))):
+        add_trail(store, ["/", chance.choice(links), f"/{number}"], passes)
     answer = Adviser(Profiles(store), DEFAULT, 5, 8).answer(question("/"))["shortcuts"]
     said = {shortcut["url"].removeprefix(SITE) for shortcut in answer if shortcut["shown"]}
     assert said == set(shown(store, settings, "/", links=links))

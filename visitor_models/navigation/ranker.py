@@ -15,7 +15,7 @@ from visitor_models.navigation.index import LEVELS, Floats, Numbers, TrailIndex,
 from visitor_models.navigation.survey import SHARES, Survey, survey_for
 
 CANDIDATES, NODES = 32, 20
-_LEAST_SHARE = 0.002
+_LEAST_SHARE, _LEAST_NOVELTY = 0.002, 0.15
 
 # A chain begins at the pages that came next, or aside: a log shows no Back, so the next page may be a neighbour's link.
 CHAINS = {
@@ -51,7 +51,12 @@ _POPULARITY = _RATES["share of trails that reach it after two links"]
 _NEXT, _LIKE_NEXT = FEATURES.index("came next"), FEATURES.index("came next, on like trails")
 _ASIDE = ("came just before", "came next, from the pages before", "came next, from this folder")
 _STARTS = np.array([[name == FEATURES[_LIKE_NEXT], (name in _ASIDE) / len(_ASIDE)] for name in SHARES]).T
-_LATER = [place for place, name in enumerate(SHARES | CHAINS) if {"later", "goal,", "after"} & {*name.split()}]
+# What this page's own trails and chains say of coming later. Its folder and its neighbours cannot overrule them.
+_LATER = [
+    place
+    for place, name in enumerate(SHARES | CHAINS)
+    if name.startswith(("came later", "was the goal")) or name.endswith("after a next page")
+]
 
 
 class Shortlist(NamedTuple):
@@ -75,7 +80,9 @@ def shortlist_for(index: TrailIndex, prefix: Sequence[str]) -> Shortlist:
     candidates, shares = _candidates(index, way, survey)
     passes, like_passes, *_ = survey.totals
     next_shares = shares[_LIKE_NEXT] * (passes / (like_passes or 1) * (like_passes + 1) / (passes + 1))
-    ceilings = np.array([next_shares, shares[_LATER].max(0) + 1 / (passes + 1)])
+    # The more different ways trails have gone on from here, the more room there is for another.
+    novelty = (np.count_nonzero(survey.shares[_NEXT, 1:]) + _LEAST_NOVELTY) / (passes + _LEAST_NOVELTY)
+    ceilings = np.array([next_shares, shares[_LATER].max(0) + novelty])
     features = _features(index, survey, folders, candidates, shares)
     return Shortlist(candidates, features, survey.suffixes, survey.likeness, passes, ceilings)
 

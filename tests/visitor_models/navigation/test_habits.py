@@ -61,6 +61,7 @@ def test_link_probabilities_are_near_the_true_ones(share):
 
 def test_rival_goals_share_one_chance_between_them():
     trails = [f"/a{goal}" for goal in range(5) for _ in range(3 + 2 * goal)]
+    random.Random(0).shuffle(trails)
     chances = {route.pages[-1]: route.probability for route in habits(*trails).forecast("/") if route.pages[0] == "a"}
     assert [chances[str(goal)] for goal in (2, 3, 4)] == pytest.approx([7 / 35, 9 / 35, 11 / 35], abs=0.05)
 
@@ -76,9 +77,9 @@ def test_a_usual_goal_is_expected_from_a_page_never_seen_by_a_way_unknown():
 
 
 def test_a_chain_joins_steps_that_no_one_trail_has_walked():
-    others = [[f"story {n}", f"more {n}"] for n in range(60)]
-    model = habits(*["/a", "ab", "bc", "xy", "yz"] * 2, *others)
-    assert {"b", "c"} <= {offer.page for offer in choose(model.forecast("/"), 3, 8, bool)}
+    others = [[f"story {n}", f"more {n}", f"end {n}"] for n in range(60)]
+    offers = choose(habits(*["/a", "pab", "rbc"] * 3, *others).forecast("/"), 3, 8, bool)
+    assert offers[0].page == "b" and "c" in [offer.page for offer in offers]
 
 
 def test_a_page_never_seen_is_judged_by_its_folder():

@@ -22,6 +22,8 @@ _LEAST_SHARE, _ENOUGH_CHARS = 1 / 50, 300
 _MOST_READINGS = 40
 # An entry's date stands at its head or its foot.
 _EDGE_CHARS = 200
+# On a wiki's talk page, a time and a date end the comment's last line.
+_SIGNATURE, _SIGNATURE_CHARS = re.compile(r"\d:\d\d\b.*\b20\d\d\b"), 50
 _TRIED = 5
 _TEXT = frozenset("p a b i em strong br img pre code blockquote figure h1 h2 h3 h4 h5 h6".split())
 _NO_ENTRY = frozenset("span td th form".split())
@@ -92,6 +94,8 @@ def _is_signed(node: Element) -> bool:
     if node.select_one(_TIMES) or (is_numbered and not node.select_one("h1, h2, h3")):
         return True
     lines = {*(text := node.to_text())[:_EDGE_CHARS].splitlines(), *text[-_EDGE_CHARS:].splitlines()}
+    if _SIGNATURE.search(text[-_SIGNATURE_CHARS:]):
+        return True
     return any(STAMP.search(line) for line in lines if len(line) < _EDGE_CHARS / 2 or node.tag == "tr")
 
 

@@ -74,7 +74,8 @@ def _latest(profile: Profile, page: str, habit: Habit) -> str:
 def continue_goals(outline: Outline, profile: Profile, now: float) -> Goals:
     """This page if it was left unfinished on a desktop, and otherwise the latest such page of the site."""
     here = page_key(outline.url)
-    stops = [stop for stop in profile.stops.current(now) if not stop.phone]
+    # Whoever always starts a page at one section has looked that up, and has not stopped there.
+    stops = [s for s in profile.stops.current(now) if not (s.phone or profile.usual_start(page_key(s.url)))]
     stop = next((stop for stop in stops if page_key(stop.url) == here), None)
     if stop:
         depth = stop.paragraph.share * outline.blocks[0].height / outline.viewport.height

@@ -3,7 +3,7 @@
 import heapq
 
 from personalizer.core.labels import LONGEST_LABEL, label, numbered
-from personalizer.core.outline import ROW, Block, Outline
+from personalizer.core.outline import ROW, Outline
 from personalizer.core.plan import Edit
 from personalizer.planning.extrinsic_utility import may_offer
 from personalizer.planning.fresh_goals import newest_goals
@@ -51,14 +51,17 @@ def usual_pages(profile: Profile, here: str, barred: frozenset[str] | None) -> l
 
 
 def sections(outline: Outline) -> list[Edit]:
-    """A long page's table of contents. A section that is most of the page is listed by its parts."""
-    whole = outline.blocks[0].height
-    found: list[Block] = []
-    for block in outline.blocks[1:] if whole >= _LONG_SCREENS * outline.viewport.height else ():
-        is_section = block.topic and block.can_mark and not block.clutter and block.estimate >= ROW
-        is_the_page = 3 * block.height > 2 * whole or block.holds(outline.heading_block or 0)
-        if is_section and not is_the_page and not (found and found[-1].holds(block.index)):
-            found.append(block)
-    found = found[:MOST_SECTIONS] if len(found) >= _LEAST_SECTIONS else []
+    """A long page's table of contents. The parts of a long section are listed too, if there is room for all."""
+    long = _LONG_SCREENS * outline.viewport.height
+    found = [
+        block
+        for block in outline.blocks[1:]
+        if block.topic and block.can_mark and block.estimate >= ROW
+        if not (block.clutter or block.holds(outline.heading_block or 0))
+    ]
+    around = {block: [outer for outer in outline.holders(block)[1:] if outer.topic] for block in found}
+    with_parts = [block for block in found if all(outer.height >= long for outer in around[block])]
+    found = with_parts if len(with_parts) <= MOST_SECTIONS else [block for block in found if not around[block]]
+    found = found[:MOST_SECTIONS] if len(found) >= _LEAST_SECTIONS and outline.blocks[0].height >= long else []
     texts = numbered([label(outline, block) for block in found], LONGEST_LABEL)
     return [Edit("jump", text, block=block.key) for block, text in zip(found, texts, strict=True)]

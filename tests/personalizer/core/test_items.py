@@ -141,3 +141,11 @@ def test_a_changelog_has_versions_and_a_manual_has_only_sections():
 def test_a_link_around_several_blocks_is_kept():
     outline = read(page(f'<a href="/lead">{f"<div>{PROSE * 4}</div>" * 4}</a>'))
     assert [link.href for link in outline.links(outline.blocks[0])].count("/lead") == 1
+
+
+def test_a_comment_may_be_signed_at_the_end_of_its_line():
+    def talk(count):
+        signature = '<a href="/user/ash">Ash</a> 09:15, 4 January 2027 (UTC)'
+        return page(f"<ul>{''.join(f'<li>On {topic}: {PROSE}{signature}</li>' for topic in TOPICS[:count])}</ul>")
+
+    assert [opening[:10] for opening in news(talk(3), talk(4))] == ["On Travel:"]

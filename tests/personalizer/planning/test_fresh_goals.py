@@ -16,6 +16,7 @@ from personalizer.dock import Dock
 from personalizer.history import schema
 from personalizer.history.records import new_uid
 from personalizer.page.places import link_at, places_of
+from personalizer.planning.sheet_lists import sections
 from personalizer.profile import choices
 from personalizer.profile.stops import OFFERED_SECONDS, Stopped, stops_of
 from personalizer.serve import Browsing
@@ -24,7 +25,7 @@ from personalizer.your_data.export import export_lines
 from personalizer.your_data.forgetting import Scope, erase_scope
 from proxy_addons.browser import scripts
 from tests.support.histories import SITE
-from tests.support.pages import article, document, hub, long_read, puzzles, read, script_data
+from tests.support.pages import PROSE, article, document, hub, long_read, puzzles, read, script_data
 from visitor_models.fading import DAY
 
 DESKTOP, PHONE = Client("me", "desktop", False), Client("me", "phone", True)
@@ -183,3 +184,13 @@ def test_nothing_is_kept_during_a_pause(household):
         with pytest.raises(UneditableError, match="paused"):
             household.open(path, html, DESKTOP, "/puzzles")
     assert household.stored() == [[], [], []]
+
+
+def test_the_sheet_lists_the_parts_of_a_long_section_and_nothing_for_a_short_page():
+    def part(level, name, paragraphs):
+        return f"<h{level}>{name}</h{level}>{f'<p>{PROSE * 3}</p>' * paragraphs}"
+
+    parts = [(2, "Tides", 1), (3, "Neaps", 12), (3, "Springs", 12), (2, "Winds", 1), (3, "Gales", 1), (2, "Fog", 2)]
+    long = read(document(f"<main><h1>The sea</h1>{''.join(part(*one) for one in parts)}</main>"))
+    assert [jump.label for jump in sections(long)] == ["Tides", "Neaps", "Springs", "Winds", "Fog"]
+    assert sections(read(document("<h1>The sea</h1>" + "".join(part(*one) for one in parts[3:] * 2)))) == []

@@ -61,8 +61,9 @@ def in_a_worker(store, site, ways):
     for number in range(200):
         add_trail(store, ["/", f"/{number % 5}", f"/{number % 20}/end"], base="https://own.example")
         catching_up.append(timed(profiles.get, "me", "own.example"))
-    own = profiles.get("me", "own.example")
-    print(f"  forecast from 200 own trails: {median(timed(forecast, own, ['own.example/']) for _ in ways):.3f} ms")
+    # The model is asked directly, since a profile would recall its first answer.
+    own = profiles.get("me", "own.example").navigation.habits
+    print(f"  forecast from 200 own trails: {median(timed(own.forecast, ['own.example/']) for _ in ways):.3f} ms")
     print(f"  catching up with a visit: {median(catching_up):.2f} ms")
     tracemalloc.start()
     profile = Profiles(store).get("me", site)

@@ -113,6 +113,7 @@ class Profile:
 
     def _take_models(self, rows: Rows) -> None:
         self.models.update((name, data) for name, data in rows)
+        self.navigation.take_models(self.models)
 
     def _take_observations(self, rows: Rows) -> None:
         for wanted, signatures, time, view, evidence, url, template in rows:

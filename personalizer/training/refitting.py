@@ -15,15 +15,20 @@ from personalizer.dashboard_data.likely_pages import LIKELY_PAGES
 from personalizer.history.schema import EVERYWHERE
 from personalizer.history.store import History, Store
 from personalizer.history.stored_models import keep_models, read_sources, stale
+from personalizer.profile.navigation import RANKER
 from personalizer.profile.trips import MODEL_NAME
 from personalizer.training import interest_models
 from personalizer.training.cluster import Here
 from personalizer.training.intent_models import fit_intent_now
-from personalizer.training.navigation_models import fit_likely_pages
+from personalizer.training.navigation_models import fit_likely_pages, fit_ranker
 from personalizer.your_data.expiry import expire
 
 # Each fits one model and returns it as JSON: to a visitor's history on one site, or to all of their history.
-SITE_MODELS: dict[str, Callable[[Store, str, str], Any]] = {LIKELY_PAGES: fit_likely_pages, MODEL_NAME: fit_intent_now}
+SITE_MODELS: dict[str, Callable[[Store, str, str], Any]] = {
+    LIKELY_PAGES: fit_likely_pages,
+    MODEL_NAME: fit_intent_now,
+    RANKER: fit_ranker,
+}
 VISITOR_MODELS = interest_models.VISITOR_MODELS
 # A site's histories are shared out, so that one which everyone visits does not leave all workers but one idle.
 HISTORIES_A_SHARE = 50

@@ -72,7 +72,7 @@ export function startReflow() {
     watchSecrets(() => own.abort(), own.signal);
     onRewrite(() => own.abort(), own.signal);
   }
-  const isFrame = top !== self;
+  const isFrame = served.maybeFrame && top !== self;
   if (isSupported && served.reflow !== false && !isFrame && !wasOpened("original") && !wasFoundPrivate()) {
     begin(!!served.reflow);
     isPrivateWindow().then((isPrivate) => isPrivate && running.abort());

@@ -197,3 +197,6 @@ def test_the_newest_what_is_new_continuing_and_reflow(demo):
         offer.click()
         expect(demo.after.get_by_text(text)).to_be_in_viewport()
     expect(offer).to_have_count(0)
+    tap(demo.tab, "a page made for desktops")
+    expect(demo.after.locator("body[data-proteus-reflow]")).to_be_visible()
+    assert demo.tab.frame("after").evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -55,7 +55,7 @@ def test_a_fold_opens_and_stays_open_on_back_and_a_shortcut_leads_on(window, pro
     window.back()
     eventually(lambda: proxy.visits(site)[earlier:] == ["/start", "/goal", "/start"])
     assert window.evaluate(MENU_HEIGHT) > 150
-    assert window.evaluate("indexedDB.databases()") == []
+    eventually(lambda: window.evaluate("indexedDB.databases()") == [])
     assert window.errors() == []
 
 
@@ -99,4 +99,4 @@ def test_what_the_last_release_left_in_a_sites_storage_is_cleared(window, site):
     window.evaluate("localStorage['proteus reports'] = localStorage.own = sessionStorage['proteus tap'] = '[]'")
     window.evaluate("sessionStorage['proteus /clinic'] = '[]'")
     window.goto(site.url("/?again"))
-    assert json.loads(window.evaluate(STORAGE)) == [{"own": "[]"}, {}]
+    eventually(lambda: json.loads(window.evaluate(STORAGE)) == [{"own": "[]"}, {}])

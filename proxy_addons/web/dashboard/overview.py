@@ -6,7 +6,6 @@ from datetime import date
 from flask import Blueprint, Response
 
 from personalizer.core.addresses import site_of
-from personalizer.core.errors import ProteusError
 from personalizer.dashboard_data.likely_pages import likely_pages
 from personalizer.dashboard_data.savings import daily_savings
 from personalizer.dashboard_data.site_lists import named, sites
@@ -42,7 +41,7 @@ def go_on() -> Response:
     """Like any address with a query, this answers only a link of the dashboard's own."""
     stop = next((stop for stop in stops_of(call.store, call.visitor, call.now) if stop.url == field("url")), None)
     if stop is None:
-        raise ProteusError("That page is no longer left unfinished.")
+        return show()
     call.ask(IssueLanding(call.client, stop.url, stop.paragraph), stop.url, _WAIT_SECONDS)
     return Response(status=303, headers={"location": stop.url})
 

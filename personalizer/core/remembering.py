@@ -71,15 +71,13 @@ def judge(approach: Approach, is_known: Callable[[str], bool], has_returned: Cal
     if not (known or terms):
         terms = _doubtful_terms(approach.url, approach.reached)
     typed = _latest(*source.typed, *filter(None, map(_phrase, terms)))
-    withheld = Verdict(None, approach.personal, typed, _latest(*secrets, *odd_parts(approach.url)))
     if terms or (not known and (reached is Reached.FORM or _continues_search(approach, source))):
         # What a search's address holds besides its terms is no secret: a language, a category, an order.
-        return withheld._replace(secrets=secrets, search_path=path_and_query(approach.url)[0])
-    if url is None or (not known and _carries(spelled.partition("//")[2].partition("/")[2], typed)):
-        return withheld
-    if known or reached is not Reached.OTHER or is_plain(url) or has_returned(url):
+        return Verdict(None, approach.personal, typed, secrets, path_and_query(approach.url)[0])
+    has_typed_words = not known and _carries(spelled.partition("//")[2].partition("/")[2], typed)
+    if url and not has_typed_words and (known or reached is not Reached.OTHER or is_plain(url) or has_returned(url)):
         return Verdict(url, approach.personal, typed)
-    return withheld
+    return Verdict(None, approach.personal, typed, _latest(*secrets, *odd_parts(approach.url)))
 
 
 def _doubtful_terms(url: str, reached: Reached) -> list[str]:

@@ -25,7 +25,7 @@ _SUBJECTS = {
     "Statements": ("Compound statements", "Assignment statements", "The import statement", "The with statement"),
     "Expressions": ("Calls", "Comparisons", "Operator precedence", "Lambdas"),
     "Data model": ("The standard type hierarchy", "Special method names", "Objects, values and types"),
-    "Running programs": ("Execution model", "Exceptions", "Format String Syntax"),
+    "Running programs": ("Execution model", "Exceptions", "Format string syntax"),
 }
 _INDEX = Link("Index of articles", "/wiki/Index_of_articles")
 _BULLETINS, _TALK = Link("Bulletins", "/wiki/Bulletins"), Link("Talk:Village pump", "/wiki/Talk:Village_pump")
@@ -34,7 +34,7 @@ _LONG = (
     "Compound statements",
     "The standard type hierarchy",
     "Special method names",
-    "Format String Syntax",
+    "Format string syntax",
     "Execution model",
     "Assignment statements",
     "The import statement",

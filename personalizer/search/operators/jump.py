@@ -25,10 +25,9 @@ class Jump(RowOperator):
         return map(cls, state.open_favourites)
 
     def fits(self, problem: Problem, steps: Sequence[Operator]) -> bool:
-        """A refused link does not come back as one to a part of its block, or to what holds that."""
+        """A link that is there, or was refused, rules out one to a part of its block or to what holds that."""
         layout, others = problem.layout, [step.block for step in steps if isinstance(step, Jump)]
-        is_refused = any(layout.holds(self.block, b) or layout.holds(b, self.block) for b in layout.unlinked)
-        return not is_refused and self.block not in others
+        return not any(layout.holds(self.block, b) or layout.holds(b, self.block) for b in (*others, *layout.unlinked))
 
     def apply(self, page: Arrangement) -> None:
         page.raised.append(self.block)

@@ -20,5 +20,8 @@ _ON_SCREEN = """async (frame, [across, down]) => {
 def touch(target):
     """Touches the screen where something in the dock's frame shows."""
     expect(target).to_be_visible()
-    tab = target.page
-    tab.touchscreen.tap(*tab.locator(FRAME).evaluate(_ON_SCREEN, target.evaluate(_CENTRE)))
+    target.page.touchscreen.tap(*place_of(target.page, target))
+
+
+def place_of(tab, target):
+    return tab.locator(FRAME).evaluate(_ON_SCREEN, target.evaluate(_CENTRE))

@@ -5,6 +5,7 @@ from playwright.sync_api import Error
 from tests.benchmarks.week.goals import is_latest
 from tests.support.browser import PHONE_SCREEN, open_tab
 from tests.support.edits import FRAME, JUMP, SHORTCUT, settled_dock
+from tests.support.scaled_dock import place_of
 
 # The cheapest way to a link on the page itself: its effort, the jump link to take first, and the link.
 CHEAPEST_LINK = """([url, jumps]) => {
@@ -103,11 +104,8 @@ class Seeker:
 
     def _tap(self, element):
         """With the mouse, since Chromium now and then never answers a simulated touch."""
-        if element.owner_frame().parent_frame:
-            element.click()
-            return True
         # Playwright's own click misses on a page that is wider than the window.
-        if point := element.evaluate(AIM):
+        if point := place_of(self._tab, element) if element.owner_frame().parent_frame else element.evaluate(AIM):
             self._tab.mouse.click(*point)
         return bool(point)
 

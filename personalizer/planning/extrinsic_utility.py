@@ -65,7 +65,7 @@ def extrinsic_utility(
     here = page_key(outline.url)
     given = {key: goal for key, goal in overrides.goals.items() if key != here}
     routes = [*known, *(Route((*goal.way, key), goal.chance) for key, goal in given.items())]
-    on_the_page = {key: (0, goal.depth) for key, goal in given.items() if goal.depth is not None}
+    on_the_page = {(*goal.way, key)[0]: (0, goal.depth) for key, goal in given.items() if goal.depth is not None}
     places = _first_links(outline, profile, routes, on_the_page)
     ahead = dict.fromkeys([*given, *(key for route in routes for key in route.pages[:depth] if key != SOMEWHERE)])
     # A cut page has its shortcuts in its HTML, and a site's hosts may be in different hands.

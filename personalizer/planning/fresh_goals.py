@@ -42,14 +42,18 @@ def newest_goals(profile: Profile, routes: Sequence[Route], here: str) -> tuple[
         for page in filter(profile.newest.habits_on, route.pages):
             reaching[page].append(route)
     goals, past, refused = {}, set(), profile.choices.refused_pages()
+    # The forecast cannot name an item that is still to come, so it has such trails end at the list.
+    most_ending: dict[str, float] = {}
     for page, through in reaching.items():
         pages = max(through, key=lambda route: (SOMEWHERE not in route.pages, route.probability)).pages
         for habit in profile.newest.habits_on(page) if may_offer(profile, page) and page not in refused else ():
             past.update(habit.targets)
+            reach = sum(route.probability for route in through)
+            most_ending[page] = reach * _share_ending_at(profile, page)
             goal = GivenGoal(
                 url_of(profile, page) or "",
                 _latest(profile, page, habit),
-                sum(route.probability for route in through) * habit.times / habit.out_of,
+                (reach - most_ending[page]) * habit.times / habit.out_of,
                 f"you opened the link at that place on {habit.times} of your last {habit.out_of} trips from its list",
                 way=pages[: pages.index(page) + 1],
                 taps_left=_TAPS_LEFT_AT_THE_LINK * habit.is_personal,
@@ -57,7 +61,14 @@ def newest_goals(profile: Profile, routes: Sequence[Route], here: str) -> tuple[
             )
             goals[goal_key(goal.url, goal.role, goal.landing)] = goal
     past.update(target for habit in profile.newest.habits_on(here) for target in habit.targets)
-    return [route for route in routes if past.isdisjoint(route.pages)], goals
+    kept = (route for route in routes if past.isdisjoint(route.pages))
+    return [Route(pages, min(chance, most_ending.get(pages[-1], chance))) for pages, chance in kept], goals
+
+
+def _share_ending_at(profile: Profile, page: str) -> float:
+    habits = profile.navigation.habits
+    number = habits.numbers.get(page)
+    return 0.0 if number is None or not habits.seen[number] else min(habits.ended[number] / habits.seen[number], 1)
 
 
 def _latest(profile: Profile, page: str, habit: Habit) -> str:
@@ -104,5 +115,9 @@ def news_goals(outline: Outline, new: Sequence[Item]) -> Goals:
         return {}
     landing = AtItems(tuple((outline.blocks[item.block].key, item.href, item.opening) for item in new))
     reason = f"{'one item was' if len(new) == 1 else f'{len(new)} items were'} not here on your last visit"
-    goal = GivenGoal(outline.url, f"{len(new)} new", WANTS_NEWS, reason, way=(SOMEWHERE,), role="new", landing=landing)
+    block = outline.blocks[new[0].block]
+    within = block.height * max(block.text.find(new[0].opening), 0) / max(len(block.text), 1)
+    depth = sum(outline.own_heights()[: block.index]) + within / outline.viewport.height
+    goal = GivenGoal(outline.url, f"{len(new)} new", WANTS_NEWS, reason, role="new", landing=landing)
+    goal = goal._replace(way=("the first new item",), depth=depth)
     return {goal_key(goal.url, goal.role, goal.landing): goal}

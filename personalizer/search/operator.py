@@ -30,7 +30,7 @@ class GivenGoal(NamedTuple):
     reason: str
     # A pin is offered however near a link to it lies.
     is_pin: bool = False
-    # The pages between this one and the goal. With none, the goal is a link of this page or lies `depth` screens down.
+    # The steps between this page and the goal. The first is a link of this page, or else lies `depth` screens down.
     way: tuple[str, ...] = ()
     depth: float | None = None
     # The taps that are still to be made after its shortcut.

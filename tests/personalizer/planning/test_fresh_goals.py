@@ -194,3 +194,9 @@ def test_the_sheet_lists_the_parts_of_a_long_section_and_nothing_for_a_short_pag
     long = read(document(f"<main><h1>The sea</h1>{''.join(part(*one) for one in parts)}</main>"))
     assert [jump.label for jump in sections(long)] == ["Tides", "Neaps", "Springs", "Winds", "Fog"]
     assert sections(read(document("<h1>The sea</h1>" + "".join(part(*one) for one in parts[3:] * 2)))) == []
+
+
+def test_a_list_that_is_only_passed_through_leaves_its_place_to_its_newest_item(household):
+    household.solve(range(100, 106))
+    far_down = article("Home", after=f'{f"<p>{PROSE * 9}</p>" * 4}<a href="/puzzles">Puzzles</a>')
+    assert household.offers("/", far_down) == ["Latest crossword"]

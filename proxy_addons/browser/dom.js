@@ -143,3 +143,5 @@ export function adoptStyle(signal) {
     sheet.replaceSync(rules);
   };
 }
+
+export const ownerOptsOut = () => all("meta[name=proteus i]:is([content~=off i],[content~=keep i])").length > 0;

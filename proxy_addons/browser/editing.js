@@ -3,13 +3,11 @@
 import { apply } from "./apply.js";
 import { bridge, noteFolds, release } from "./bridge.js";
 import { startDock } from "./dock.js";
-import { on } from "./dom.js";
+import { on, ownerOptsOut } from "./dom.js";
 import { wasOpened } from "./memory.js";
 import { showsSecretField } from "./secrets.js";
 import { pageAddress, served } from "./served.js";
 import { start } from "./start.js";
-
-const OWNER_OPTS_OUT = "meta[name=proteus i]:is([content~=off i],[content~=keep i])";
 
 /** @type {Edits | undefined} */
 let inForce;
@@ -23,7 +21,7 @@ const firstAddress = pageAddress();
 function offerHandle(view) {
   bare.abort();
   bare = new AbortController();
-  if (document.querySelector(OWNER_OPTS_OUT)) return;
+  if (ownerOptsOut()) return;
   startDock({ ...view, offers: false }, undefined, bare.signal);
 }
 

@@ -16,6 +16,7 @@ import {
   isShown,
   on,
   onRewrite,
+  ownerOptsOut,
   SIDE,
   viewport,
   whenParsed,
@@ -34,7 +35,6 @@ import { isRestored, served } from "./served.js";
 
 const MARK = "data-proteus-reflow";
 const RESTYLES = "style,meta[name=viewport i]:not([data-proteus-ui])";
-const OWNER_OPTS_OUT = "meta[name=proteus i]:is([content~=off i],[content~=keep i])";
 // A page that is still arriving is painted after this long, or once it has this many elements.
 const [LONGEST_WAIT_MS, ENOUGH_ELEMENTS] = [400, 3000];
 // Passes take at most this share of the time, however often a page changes.
@@ -186,7 +186,7 @@ function run(isChosen, controller) {
   }
 
   function pass() {
-    if (isMadeForPhones() || all(OWNER_OPTS_OUT).length || document.body.localName !== "body") {
+    if (isMadeForPhones() || ownerOptsOut() || document.body.localName !== "body") {
       return controller.abort();
     }
     const [started, goBack] = [performance.now(), state.isWaiting ? goToTarget : notePlace(isKnown, wasPartial)];

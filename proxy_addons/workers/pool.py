@@ -5,6 +5,7 @@
 - One visitor's jobs for one site go to the same worker, which has that profile at hand.
 - No page waits behind a job that has missed its deadline. It passes through, and its visit is still counted.
 - A worker that dies, or does not answer its pulse, is replaced. The next is told what it may not have written.
+- What a person has asked for, in the dock or the dashboard, is put to the next worker if one dies.
 - All of this is for the event loop, but for `Pool.ask_from_thread`.
 """
 
@@ -53,6 +54,8 @@ class Worker:
         self._overdue: int | None = None
         self._unconfirmed = Unconfirmed()
         self._store_fault: str | None = None
+        # Before the next start.
+        self._pause = _FIRST_PAUSE
         self.ready = asyncio.Event()
 
     def tell(self, job: Job[None]) -> None:
@@ -63,6 +66,16 @@ class Worker:
         """None is the pulse, which does nothing."""
         number = next(self._numbers)
         return self._send(number, job) or cast("A | Declined", await self._answer(number, seconds))
+
+    async def insist[A](self, job: Job[A], seconds: float) -> A | Declined:
+        """For a job that is safe to run twice. Only one more worker is asked, in case the job is what kills them."""
+        deadline = time.monotonic() + seconds
+        if (answer := await self.ask(job, seconds)) is not NO_WORKER:
+            return answer
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.ready.wait(), deadline - time.monotonic())
+            return await self.ask(job, deadline - time.monotonic())
+        return NO_WORKER
 
     async def _answer(self, number: int, seconds: float) -> Any:
         answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
@@ -100,16 +113,14 @@ class Worker:
 
     async def keep_running(self) -> None:
         """Until cancelled. One that cannot even start is tried less and less often."""
-        pause = _FIRST_PAUSE
         while True:
             try:
                 await self._run_once()
             except OSError as error:
                 logger.error("A worker could not be started: %s.", error.strerror)
             self._health.set_fault(self._name, "A worker stopped, and is being started again.")
-            pause = _FIRST_PAUSE if self.ready.is_set() else min(pause * 2, _LONGEST_PAUSE)
-            self.ready.clear()
-            await asyncio.sleep(pause)
+            await asyncio.sleep(self._pause)
+            self._pause = min(self._pause * 2, _LONGEST_PAUSE)
 
     async def _run_once(self) -> None:
         process = await asyncio.create_subprocess_exec(
@@ -129,6 +140,7 @@ class Worker:
         finally:
             pulse.cancel()
             self._process = None
+            self.ready.clear()
             for answer in self._waiting.values():
                 if not answer.done():
                     answer.set_result(NO_WORKER)
@@ -157,6 +169,7 @@ class Worker:
                     process.kill()
                 return
             self.ready.set()
+            self._pause = _FIRST_PAUSE
             self._unconfirmed.note_pulse(asked, store_works=not self._store_fault)
             await asyncio.sleep(PULSE_SECONDS)
 
@@ -196,7 +209,7 @@ class Pool:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def ask_from_thread[A](self, visitor: str, url: str, job: Job[A], seconds: float) -> A | Declined:
-        asking = self.worker_for(visitor, url).ask(job, seconds)
+        asking = self.worker_for(visitor, url).insist(job, seconds)
         return asyncio.run_coroutine_threadsafe(asking, self._tasks[0].get_loop()).result(seconds + 1)
 
     def worker_for(self, visitor: str, url: str) -> Worker:

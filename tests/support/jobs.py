@@ -15,3 +15,18 @@ class Locate(Job):
         if self.refusal:
             raise ProteusError(self.refusal)
         return os.getpid(), engine.store.home
+
+
+@dataclass(frozen=True)
+class Die(Job):
+    """Ends the first so many workers that try it, and counts the tries."""
+
+    times: int
+
+    def run(self, engine):
+        with open(engine.store.home / f"tries-{self.times}", "a") as tries:
+            tries.write("x")
+            count = tries.tell()
+        if count <= self.times:
+            os._exit(1)
+        return count

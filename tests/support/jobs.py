@@ -24,7 +24,7 @@ class Die(Job):
     times: int
 
     def run(self, engine):
-        with open(engine.store.home / f"tries-{self.times}", "a") as tries:
+        with (engine.store.home / f"tries-{self.times}").open("a") as tries:
             tries.write("x")
             count = tries.tell()
         if count <= self.times:

@@ -85,14 +85,15 @@ def _holds_a_secret(address: str) -> bool:
     )
 
 
-def search_terms(url: str) -> list[str]:
+@lru_cache(maxsize=16_384)
+def search_terms(url: str) -> tuple[str, ...]:
     """The terms of an address that says outright that it is a search."""
     path, query = path_and_query(url)
     # Drupal names its pages by `q=node/12`.
     terms = [value for name, value in query if _SEARCH_NAME.search(name) and value and "/" not in value]
     if folder := _SEARCH_FOLDER.search(path):
         terms += filter(_is_phrase, path[folder.end() :].split("/"))
-    return terms
+    return tuple(terms)
 
 
 def likely_search_terms(url: str, phrases: bool = True) -> list[str]:

@@ -7,6 +7,7 @@ differs between a site's markup for desktops and for phones.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from personalizer.core.labels import has_words
@@ -40,6 +41,8 @@ class Item(NamedTuple):
     marks: tuple[str, ...]
 
 
+# A page is asked for its items when it is planned, and again when it is recorded.
+@lru_cache(maxsize=1)
 def items_of(outline: Outline) -> list[Item]:
     """In page order, each once, and at most `MOST_ITEMS`. Empty for a page that is no list or thread."""
     stories = stories_of(outline)

@@ -15,6 +15,7 @@ if __name__ == "__main__":
         refit_interests(Store(home), sys.argv[3])
     else:
         if hasattr(os, "nice"):
-            os.nice(19)
+            # Not the lowest priority: on a busy machine it would hold the store's lock for longer than others wait.
+            os.nice(10)
         _, failures = expire_and_train(Store(home), load_settings(home), gives_way=True)
         sys.exit(bool(failures))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from personalizer.core.address_looks import is_safe_to_open
 from personalizer.core.addresses import origin_of, page_key, site_of
-from personalizer.core.dock_sheet import BlockEdits, Change, Deed, Link, Part, Sheet
+from personalizer.core.dock_sheet import BlockEdits, Change, Deed, Link, Part, Sheet, link_of, row_of
 from personalizer.core.errors import ProteusError
 from personalizer.core.labels import label, shorten
 from personalizer.core.outline import Block
@@ -85,13 +85,12 @@ class Dock:
         self._template = self._shown.outline.template if self._shown else ""
 
     def offers(self) -> list[Link]:
-        """For the row, best first."""
-        return [*map(_link, self._offered())]
+        return row_of(self._offered())
 
     def _offered(self) -> list[Edit]:
         refused = self._profile.choices.refused_pages()
         edits = [] if self._profile.is_switched_off(time.time()) else self._plan.of("shortcut")
-        return sorted((edit for edit in edits if edit.subject not in refused), key=lambda edit: -edit.gain)
+        return [edit for edit in edits if edit.subject not in refused]
 
     def take(self, text: str, url: str) -> ForScript | None:
         """An offer with a landing was tapped. Returns the landing if it is on this page, and else issues its ticket."""
@@ -118,8 +117,8 @@ class Dock:
         return Sheet(
             site=self._site,
             offers=self.offers(),
-            pins=[*map(_link, pinned_pages(self._profile))],
-            usual=[*map(_link, usual_pages(self._profile, self._page, self._barred))],
+            pins=[*map(link_of, pinned_pages(self._profile))],
+            usual=[*map(link_of, usual_pages(self._profile, self._page, self._barred))],
             sections=self._sections(),
             changes=[*self._shortcut_changes(), *self._block_changes(edited), *self._other_changes()],
             why_unchanged="the edits did not suit its layout, or you have opened them" if self._plan else why,
@@ -274,10 +273,6 @@ def prefetched(browsing: Browsing, visitor: str, view: int) -> list[str]:
     """What the browser may fetch ahead from a page view."""
     shown = browsing.recorder.walks.recent.of_view(visitor, view)
     return [edit.url for edit in shown.plan.of("prefetch")] if shown else []
-
-
-def _link(edit: Edit) -> Link:
-    return Link(edit.role, edit.label, edit.url, edit.landing is not None)
 
 
 def _can_fold(block: Block) -> bool:

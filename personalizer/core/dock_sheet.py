@@ -1,8 +1,11 @@
 """The dock's sheet as plain data. This module imports nothing heavy: the proxy's own process draws the sheet."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from personalizer.core.plan import Edit
 
 
 class Deed(StrEnum):
@@ -35,6 +38,15 @@ class Link(NamedTuple):
     lands: bool = False
     # The block that a jump link leads to.
     key: str = ""
+
+
+def link_of(edit: Edit) -> Link:
+    return Link(edit.role, edit.label, edit.url, edit.landing is not None)
+
+
+def row_of(shortcuts: Iterable[Edit]) -> list[Link]:
+    """Best first."""
+    return [link_of(edit) for edit in sorted(shortcuts, key=lambda edit: -edit.gain)]
 
 
 class Change(NamedTuple):

@@ -5,6 +5,7 @@ modules do as long as none is in a cycle and no export is assigned to. So only t
 
     import { one, another } from "./module.js";
     import TEXT from "./sheet.css";
+    import HASH from "./script.js.hash";
     import "./module.js";
     export const|function|async function name
 
@@ -13,6 +14,7 @@ Anything else is refused, here or by the linter.
 
 import json
 import re
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
@@ -24,8 +26,8 @@ _GLOBALS = (
     "self AbortController Blob CSS CSSStyleSheet DOMRect Date Element Error HTMLAnchorElement HTMLElement InputEvent "
     "IntersectionObserver JSON Map Math MutationObserver Node NodeFilter Number Object Promise Reflect ResizeObserver "
     "Set String Text URL URLSearchParams WeakMap WeakSet clearInterval clearTimeout customElements encodeURIComponent "
-    "fetch getComputedStyle getSelection history navigation navigator performance requestAnimationFrame screen "
-    "setInterval setTimeout visualViewport"
+    "fetch getComputedStyle getSelection history navigation navigator performance queueMicrotask "
+    "requestAnimationFrame screen setInterval setTimeout visualViewport"
 ).split()
 _IMPORT = re.compile(r'^import (?:(\{\s*\w+(?:,\s*\w+)*,?\s*\}|\w+) from )?"\./([\w.]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
@@ -38,6 +40,7 @@ def scripts(own_host: str = OWN_HOST) -> Scripts:
     return Scripts(sensing, editing, reflowing, own_host)
 
 
+@cache
 def frame_script() -> Script:
     return joined(_read("dock_frame.js"))
 
@@ -60,6 +63,9 @@ def joined(entry: str) -> Script:
 
 
 def _read(name: str) -> str:
+    """Beside each script lies, as it were, a file with the hash of its joined code."""
+    if name.endswith(".hash"):
+        return joined(_read(name.removesuffix(".hash"))).hash
     return files(__name__).joinpath(name).read_text("utf-8")
 
 
@@ -68,7 +74,9 @@ def _variable(name: str) -> str:
 
 
 def _value(name: str, source: str) -> str:
-    """An expression for a style sheet's text, or for a module's exports."""
+    """An expression for a hash, for a style sheet's text, or for a module's exports."""
+    if name.endswith(".hash"):
+        return json.dumps(source)
     if name.endswith(".css"):
         return json.dumps(compact_style(source))
     code = _EXPORT.sub(

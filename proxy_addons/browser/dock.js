@@ -3,11 +3,13 @@
 // - Nothing here knows another page's address or name, until the visitor taps it in the frame.
 // - No choice is made here. The frame stores it, and then says what to do to the page.
 // - The frame is loaded only for an offer or a tap, shown only once it has answered, and never given another address.
+// - The dock outlives its page view only if the next begins at once, as when a page that has grown is planned again.
 // - The one element that is added comes last in the body, after parsing, where no framework minds it.
 
 import { apply, reflow } from "./apply.js";
 import { isSupported, windowHeight } from "./builtins.js";
 import DOCK_STYLE from "./dock.css";
+import FRAME_HASH from "./dock_frame.js.hash";
 import { findPlace, ROW_HEIGHT } from "./dock_room.js";
 import ROW_STYLE from "./dock_row.css";
 import { drawOffers, make } from "./dock_row.js";
@@ -29,6 +31,8 @@ const END_ROOM = `@media screen{:root::after{content:"";display:block;clear:both
 let onMessage;
 // Before the site's scripts can listen, so that they never hear the frame.
 on(self, "message", (event) => onMessage?.(event));
+/** @type {((view: DockView, edits: Edits | undefined, signal: AbortSignal) => void) | undefined} */
+let changeView;
 
 /**
  * Shows the dock for one page view, until the signal.
@@ -37,13 +41,16 @@ on(self, "message", (event) => onMessage?.(event));
  * @param {AbortSignal} signal
  */
 export function startDock(view, applied, signal) {
+  if (changeView) return changeView(view, applied, signal);
   const run = () => signal.aborted || !document.body || runDock(view, applied, signal);
   // After the next paint, which loading a frame and looking for room would hold up.
   if (isSupported) whenParsed(() => afterPaint(run));
 }
 
 /** @type {(view: DockView, edits: Edits | undefined, signal: AbortSignal) => void} */
-function runDock(view, edits, signal) {
+function runDock(view, edits, viewSignal) {
+  const life = new AbortController();
+  const { signal } = life;
   const { host, dock, row, strip, original, handle } = build();
   const reserveEnd = adoptStyle(signal);
   const mood = watchVisitor(() => show(), signal);
@@ -55,6 +62,7 @@ function runDock(view, edits, signal) {
   let frame;
   /** @type {Animation[]} */
   let outlines = [];
+  let isLoaded = false;
   let isReady = false;
   let isOverdue = false;
   let frameHasOffers = false;
@@ -72,6 +80,11 @@ function runDock(view, edits, signal) {
     });
   /** @param {ToFrame} message */
   const tell = (message) => isReady && frame?.contentWindow?.postMessage(message, "*");
+
+  function tellView() {
+    const { ticket = "", url = "", sealed } = view;
+    if (isLoaded) frame?.contentWindow?.postMessage({ type: "view", ticket, url, sealed }, "*");
+  }
 
   function tellState() {
     const edited = edits ? [...edits.folds(), ...edits.moves(), ...edits.jumps()].map(({ key }) => key) : [];
@@ -91,6 +104,7 @@ function runDock(view, edits, signal) {
   function show() {
     if (signal.aborted || !document.body) return;
     if (!host.isConnected) mount();
+    if (!frame && view.offers && canAsk && !isOriginal()) loadFrame();
     const ownOffers = isOriginal() ? [] : [...(view.shortcuts ?? []), ...jumps()];
     const usesFrame = isReady && !!view.offers && frameHasOffers && !isOriginal() && !showsFallback;
     // The row comes once and whole, so that no link moves from under a finger.
@@ -128,16 +142,16 @@ function runDock(view, edits, signal) {
     dock.dir = getComputedStyle(document.body).direction;
     document.body.append(host);
     dock.showPopover?.();
-    if (view.offers && canAsk && !isOriginal()) loadFrame();
   }
 
   function loadFrame() {
-    const src = `${view.to}/dock?${new URLSearchParams({ ticket: view.ticket ?? "", url: view.url ?? "" })}`;
+    const { origin } = new URL(view.url ?? "");
+    const src = `${view.to}/dock/frame?${new URLSearchParams({ origin, hash: FRAME_HASH })}`;
     const loading = /** @type {HTMLIFrameElement} */ (
       make("iframe", "frame", { src, title: "Proteus", class: "idle" })
     );
     frame?.remove();
-    [frame, isOverdue] = [loading, false];
+    [frame, isLoaded, isOverdue] = [loading, false, false];
     row.prepend(loading);
     setTimeout(() => {
       if (frame !== loading || isReady) return;
@@ -188,7 +202,7 @@ function runDock(view, edits, signal) {
   function edit({ key, fold, rise }) {
     if (!edits) {
       edits = apply({ folds: [], rises: [] }, { isLate: true });
-      on(signal, "abort", edits.revert);
+      on(viewSignal, "abort", edits.revert);
     }
     edits.setFold(key, fold);
     edits.setRise(key, rise);
@@ -199,13 +213,15 @@ function runDock(view, edits, signal) {
   /** @param {ToPage} message */
   function hear(message) {
     switch (message.type) {
-      case "ready":
-        [isReady, frameHasOffers, showsFallback] = [true, message.hasOffers, false];
-        setMode(awaitedMode ?? mode);
-        awaitedMode = undefined;
-        return;
+      case "loaded":
+        isLoaded = true;
+        return tellView();
       case "offers":
         frameHasOffers = message.hasOffers;
+        if (isReady) return show();
+        [isReady, showsFallback] = [true, false];
+        setMode(awaitedMode ?? mode);
+        awaitedMode = undefined;
         return;
       case "handle":
         hasHandle = message.isShown;
@@ -218,7 +234,7 @@ function runDock(view, edits, signal) {
         return location.assign(message.url);
       case "land":
         setMode("row");
-        return land(message.landing, signal);
+        return land(message.landing, viewSignal);
       case "jump":
         setMode("row");
         return jump(message.key);
@@ -270,15 +286,21 @@ function runDock(view, edits, signal) {
   on(signal, "abort", () => {
     host.remove();
     outline("");
-    if (onMessage === listener) onMessage = undefined;
+    onMessage = changeView = undefined;
   });
   const refresh = () => {
     show();
     tellState();
   };
-  edits?.settled.then(refresh);
-  on(edits?.signal, "abort", () => setTimeout(refresh), { signal });
-  show();
+  changeView = (...next) => {
+    [view, edits, viewSignal] = next;
+    on(viewSignal, "abort", () => queueMicrotask(() => viewSignal.aborted && life.abort()));
+    edits?.settled.then(refresh);
+    on(edits?.signal, "abort", () => setTimeout(refresh), { signal: viewSignal });
+    tellView();
+    show();
+  };
+  changeView(view, edits, viewSignal);
 }
 
 function build() {

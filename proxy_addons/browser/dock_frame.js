@@ -2,9 +2,12 @@
 //
 // - An address goes to the page only when the visitor has tapped it, and only that one.
 // - A choice is made only by a tap in here. The sheet is drawn by the proxy from what is stored, ticks and all.
+// - The frame is the same for every page of an origin, so that it can come from the cache. The page names the view.
 
 import ROW_STYLE from "./dock_row.css";
 import { drawOffers } from "./dock_row.js";
+import SHEET_STYLE from "./dock_sheet.css";
+import { lookUp, post, unseal } from "./dock_view.js";
 
 // After this long, a tap goes on to the top of its page.
 const TAKE_MS = 2000;
@@ -12,12 +15,13 @@ const TAKE_MS = 2000;
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{ticket: string, url: string, token: string, offers: Offer[]}} */
-const { offers: firstOffers, ...credentials } = JSON.parse(document.body.dataset.view ?? "");
-const pageOrigin = new URL(credentials.url).origin;
+const pageOrigin = new URL(document.body.dataset.origin ?? "").origin;
 const [strip, panel, content, trouble] = ["offers", "panel", "content", "trouble"].map(part);
 
-let offers = firstOffers;
+/** @type {FrameView} */
+let view = { ticket: "", url: "" };
+/** @type {Offer[]} */
+let offers = [];
 /** @type {PageState} */
 let page = { mode: "row", dir: "ltr", jumps: [], edited: [], isOriginal: false };
 /** @type {string[]} */
@@ -38,11 +42,10 @@ async function ask(choice = {}) {
   const number = ++latest;
   const state = { mode: page.mode, edited: page.edited.join(" "), pointed: pointed.join(" ") };
   const flags = { original: page.isOriginal ? "1" : "", secret: page.asksForSecret ? "1" : "" };
-  const body = new URLSearchParams({ ...credentials, ...state, ...flags, reflowed: `${page.isReflowed}`, ...choice });
   panel.setAttribute("aria-busy", "true");
   let [answer, fault] = [/** @type {DockAnswer | undefined} */ (undefined), "Proteus did not answer."];
   try {
-    const response = await fetch(location.pathname, { method: "POST", body });
+    const response = await post("/dock", view, { ...state, ...flags, reflowed: `${page.isReflowed}`, ...choice });
     if (response.ok) answer = await response.json();
     else if (response.headers.get("content-type")?.startsWith("text/plain")) fault = await response.text();
   } catch {}
@@ -60,6 +63,18 @@ function showOffers(next) {
   offers = next;
   drawRow();
   tell({ type: "offers", hasOffers: offers.length > 0 });
+}
+
+/**
+ * The seal spares the row a wait for the proxy, whose answer then takes out what has been refused or forgotten since.
+ * @param {FrameView} next
+ */
+async function showView(next) {
+  view = next;
+  for (const coming of [unseal(next), lookUp(next)]) {
+    const found = await coming;
+    if (found && view === next) showOffers(found);
+  }
 }
 
 /** @param {DockAnswer} answer */
@@ -113,8 +128,8 @@ async function follow(event, link) {
  * @returns {Promise<Landing | null>}
  */
 function take(link) {
-  const body = new URLSearchParams({ ...credentials, label: link.textContent, href: link.getAttribute("href") ?? "" });
-  return fetch(`${location.pathname}/take`, { method: "POST", body, signal: AbortSignal.timeout(TAKE_MS) })
+  const offer = { label: link.textContent, href: link.getAttribute("href") ?? "" };
+  return post("/dock/take", view, offer, AbortSignal.timeout(TAKE_MS))
     .then((response) => response.json())
     .catch(() => null);
 }
@@ -132,7 +147,9 @@ strip.addEventListener("mousedown", (event) => event.preventDefault());
 
 addEventListener("message", (/** @type {MessageEvent<ToFrame>} */ { source, data }) => {
   if (source !== parent) return;
-  if (data?.type === "pointed" && page.mode === "pointing") {
+  if (data?.type === "view" && new URL(data.url).origin === pageOrigin) {
+    showView({ ticket: data.ticket, url: data.url, sealed: data.sealed });
+  } else if (data?.type === "pointed" && page.mode === "pointing") {
     pointed = data.keys;
     ask();
   } else if (data?.type === "state") {
@@ -154,7 +171,6 @@ addEventListener("message", (/** @type {MessageEvent<ToFrame>} */ { source, data
 });
 
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(ROW_STYLE);
+sheet.replaceSync(SHEET_STYLE + ROW_STYLE);
 document.adoptedStyleSheets = [sheet];
-drawRow();
-tell({ type: "ready", hasOffers: offers.length > 0 });
+tell({ type: "loaded" });

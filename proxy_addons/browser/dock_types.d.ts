@@ -8,10 +8,20 @@ interface DockView {
   url?: string;
   /** Whether the frame has anything for the row. What that is, the page is never told. */
   offers?: boolean;
+  /** Those offers, encrypted for the frame. */
+  sealed?: string;
   /** False if the visitor has hidden the handle. */
   handle?: boolean;
   /** Only in a file that `proteus personalize` wrote, which has no proxy to ask. */
   shortcuts?: Offer[];
+}
+
+/** One page view, as the frame has it. The token is for its choices, and never leaves the frame's origin. */
+interface FrameView {
+  ticket: string;
+  url: string;
+  sealed?: string;
+  token?: string;
 }
 
 interface Offer {
@@ -49,10 +59,10 @@ interface PageState {
 }
 
 /** The site's scripts can send these too, so none of them makes a choice or has an answer that names a page. */
-type ToFrame = ({ type: "state" } & PageState) | { type: "pointed"; keys: string[] };
+type ToFrame = ({ type: "view" } & FrameView) | ({ type: "state" } & PageState) | { type: "pointed"; keys: string[] };
 
 type ToPage =
-  | { type: "ready" | "offers"; hasOffers: boolean }
+  | { type: "offers"; hasOffers: boolean }
   | { type: "mode"; mode: DockMode; isByKey?: boolean }
   | { type: "go"; url: string }
   | { type: "land"; landing: Landing }
@@ -60,7 +70,7 @@ type ToPage =
   | { type: "edit"; block: BlockEdits }
   | { type: "handle"; isShown: boolean }
   | { type: "reflow"; isOn: boolean }
-  | { type: "original" | "reload" };
+  | { type: "loaded" | "original" | "reload" };
 
 /** What proxy_addons/web/dock.py answers to the frame. */
 interface DockAnswer {

@@ -54,6 +54,11 @@ export function report(happening) {
   return eventsSoFar;
 }
 
+/** A connection takes three round trips to open, which can pass while the page is still being drawn. */
+export function connect() {
+  send(`${served.to}/check`, { mode: "no-cors", credentials: "omit" }).catch(() => {});
+}
+
 /** Resolves when the proxy has taken the last report, or cannot be reached. */
 export const delivered = () => lastSending;
 

@@ -14,6 +14,8 @@ export const isNewNavigation = timing?.type === "navigate";
 export const isRestored = timing?.type === "back_forward";
 // A service worker may answer with a page that it kept, which the proxy never learns of.
 export const isFromWorker = timing?.workerStart > 0;
+// A page that was kept may offer what has been forgotten since.
+if (isRestored || isFromWorker) served.sealed = undefined;
 
 /**
  * An address without its fragment, unless that is a route such as `#/boats`.

@@ -7,7 +7,7 @@ import { watchGestures } from "./gestures.js";
 import { land } from "./landing.js";
 import { clearOldItems, notePrivate, wasFoundPrivate } from "./memory.js";
 import { isPrivateWindow } from "./private.js";
-import { allowReports, delivered, retract, useTicket } from "./reports.js";
+import { allowReports, connect, delivered, retract, useTicket } from "./reports.js";
 import { followRoutes } from "./routes.js";
 import { showsSecretField, watchSecrets } from "./secrets.js";
 import { discardMeasures, sensed, startSensor } from "./sensor.js";
@@ -17,6 +17,8 @@ import { followShowings, reportRoute } from "./views.js";
 
 // A page that is still arriving after this long is planned as far as it has come.
 const SLOW_STREAM_MS = 1500;
+// A page with less text than this is a shell, which a script is about to fill.
+const SHELL_CHARS = 200;
 
 /**
  * What a phone adds to a page view.
@@ -34,6 +36,7 @@ let asking = new AbortController();
 // The page on show, and the number of the event that reported it. That is zero if the ticket is this page's.
 let visit = { number: 0, url: "" };
 let mayReport = false;
+const firstRoot = document.documentElement;
 
 /** @param {Editor} [editor] */
 export async function start(editor) {
@@ -55,6 +58,7 @@ export async function start(editor) {
   if (!served.ticket) return;
   mayReport = true;
   allowReports(sensed);
+  if (editor && (served.chars ?? 0) < SHELL_CHARS) connect();
   startSensor(served.blocks ?? [], view.signal);
   watchGestures();
   if (served.needsSnapshot) setTimeout(() => isLoading() && document.body && plan(editor), SLOW_STREAM_MS);
@@ -108,7 +112,8 @@ function followPages(editor) {
     served.chars ?? Number.POSITIVE_INFINITY,
   );
   if (served.needsSnapshot && editor?.hasEdits()) editor.bridge(() => view.abort());
-  if (isRouted || served.needsSnapshot) plan(editor);
+  // The site may have written its document anew before routes were followed.
+  if (isRouted || served.needsSnapshot || document.documentElement !== firstRoot) plan(editor);
 }
 
 /**

@@ -6,6 +6,11 @@ declare module "*.css" {
   export default text;
 }
 
+declare module "*.hash" {
+  const hash: string;
+  export default hash;
+}
+
 interface Document {
   readonly prerendering?: boolean;
 }
@@ -68,6 +73,8 @@ interface Served {
   blocks?: ListedBlock[];
   /** How many characters of text the proxy read. */
   chars?: number;
+  /** The row's offers, which only the dock's frame can read. */
+  sealed?: string;
   /** Whether it was sent on before it could be read. */
   needsSnapshot?: boolean;
   /** Set if the tap that led here is to end elsewhere than at the top. */

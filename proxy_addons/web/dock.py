@@ -1,18 +1,19 @@
 """The dock's frame, which holds all that names another page, and takes the visitor's choices.
 
-A site's scripts know the frame's address, ticket and all. What keeps them out is that they can read no answer from
-here, and that a choice needs a token which only the frame has.
+A site's scripts know the frame's address and the page view's ticket. What keeps them out is that they can read no
+answer from here. So only the frame has the key to the page's sealed offers, and the token that a choice needs.
 """
 
 import re
-from functools import cache
+from base64 import b64encode
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from personalizer.core.addresses import ascii_host, parts_of
+from personalizer.core.addresses import ascii_host, origin_of, parts_of
 from personalizer.core.dock_sheet import BlockEdits, Deed
+from personalizer.learning.seals import Seals
 from proxy_addons.browser import frame_script, speculation
 from proxy_addons.web.calls import DeclinedError, call, field
 from proxy_addons.web.dashboard.guard import form_token, require_our_form
@@ -23,9 +24,9 @@ blueprint = Blueprint("dock", __name__)
 
 LARGEST_FORM = 64 * 1024
 _ROW_SECONDS, _SHEET_SECONDS = 3.0, 10.0
+_FRAME_SECONDS = 30 * 86_400
 # A policy's grammar has no room for any other host, such as an IPv6 address.
 _NAMEABLE_HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.?(?::\d+)?", re.IGNORECASE)
-_script = cache(frame_script)
 
 
 @blueprint.errorhandler(DeclinedError)
@@ -34,18 +35,27 @@ def _explain(error: DeclinedError) -> ResponseReturnValue:
     return f"{reason[:1].upper()}{reason[1:]}.", 409
 
 
-@blueprint.get("/dock")
+@blueprint.get("/dock/frame")
 def frame() -> Response:
-    ticket, url = field("ticket"), field("url")
-    offers = call.ask(ListOffers(call.client, ticket, url), url, _ROW_SECONDS)
-    view = {"ticket": ticket, "url": url, "token": form_token("dock", ticket), "offers": [o._asdict() for o in offers]}
-    page = render("dock.html", view=view, script=Markup(_script().code.decode()))
+    """It holds no offer, and its address names the script, so a browser may keep it."""
+    origin, script = origin_of(field("origin")) or abort(400), frame_script()
+    key = b64encode(Seals(call.store).key(call.visitor, origin)).decode()
+    page = render("dock.html", origin=origin, key=key, script=Markup(script.code.decode()))
+    if field("hash") == script.hash:
+        page.headers["cache-control"] = f"private, max-age={_FRAME_SECONDS}, immutable"
     # A page that isolates itself takes only frames that agree to that.
     page.headers["cross-origin-resource-policy"] = "cross-origin"
     page.headers["cross-origin-embedder-policy"] = "require-corp"
-    scheme, host = parts_of(url).scheme, ascii_host(parts_of(url).authority)
+    scheme, host = parts_of(origin).scheme, ascii_host(parts_of(origin).authority)
     ancestor = f"{scheme}://{host}" if _NAMEABLE_HOST.fullmatch(host) else f"{scheme}:"
-    return allow(page, script_src=f"'{_script().hash}'", connect_src="'self'", frame_ancestors=ancestor)
+    return allow(page, script_src=f"'{script.hash}'", connect_src="'self'", frame_ancestors=ancestor)
+
+
+@blueprint.get("/dock")
+def row() -> Response:
+    ticket, url = field("ticket"), field("url")
+    offers = call.ask(ListOffers(call.client, ticket, url), url, _ROW_SECONDS)
+    return jsonify(token=form_token("dock", ticket), offers=[offer._asdict() for offer in offers])
 
 
 @blueprint.post("/dock")

@@ -5,7 +5,6 @@ Processor time is that of the proxy and its worker together, so it holds on a bu
 """
 
 import argparse
-import json
 import time
 from contextlib import closing
 from statistics import median
@@ -16,7 +15,7 @@ import psutil
 from tests.benchmarks.added_time import page_of, simulated_home
 from tests.support.launchers import training_every
 from tests.support.origin import Origin, Reply
-from tests.support.pages import script_data, soup
+from tests.support.pages import script_data
 from tests.support.proxy import PHONE, Proxy
 
 REPEATS = 20
@@ -30,7 +29,7 @@ def requests_of(client, site, page):
     named, dock = {name: data[name] for name in ("ticket", "url")}, f"{data['to']}/dock"
     numbers = named | {"page": data["url"], "load": 1, "visit": 0}
     yield "frame", lambda: client.get(dock, params=named)
-    token = json.loads(soup(client.get(dock, params=named).text).body["data-view"])["token"]
+    token = client.get(dock, params=named).json()["token"]
     yield "sheet", lambda: client.post(dock, data=named | {"token": token})
     origin = {"origin": site.base}
     yield "snapshot", lambda: client.post(f"{data['to']}/snapshot", params=numbers, content=page, headers=origin)

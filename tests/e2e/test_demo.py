@@ -97,9 +97,9 @@ def test_the_routed_part_has_a_shortcut_to_its_habit(demo):
     tap(demo.after, "Events")
     expect(demo.after.locator("h1")).to_have_text("Events")
     expect(demo.shortcut("Friday")).to_be_visible()
-    tap(demo.after, "Film")
     # Each route gets a dock of its own.
-    expect(demo.after.locator("iframe[src$=film]")).to_be_visible()
+    with demo.tab.expect_response(lambda response: "/dock?" in response.url and response.url.endswith("film")):
+        tap(demo.after, "Film")
     demo.shortcut("Friday").click()
     expect(demo.after.locator("h1")).to_have_text("Customs house on Friday")
 

@@ -22,7 +22,7 @@ from tests.support.edits import (
 )
 from tests.support.engines import found
 from tests.support.origin import Origin, Reply, eventually
-from tests.support.pages import VIEWPORT, article, dock_of, document, script_data, trail_site
+from tests.support.pages import VIEWPORT, article, dock_of, document, script_data, soup, trail_site
 from tests.support.proxy import PHONE, Proxy, proteus
 
 LONG = '<p style="height:2000px"></p>'
@@ -38,13 +38,15 @@ for (const [owner, name] of [[JSON, "parse"], [Element.prototype, "setAttribute"
     const own = owner[name];
     owner[name] = function (...given) { note(given); return own.apply(this, given); };
 }
-async function spy() {
+async function spy(served) {
     const root = document.querySelector("proteus-dock").shadowRoot, frame = root.querySelector("iframe");
     note(document.documentElement, root.innerHTML, {...localStorage}, {...sessionStorage}, document.cookie, self.name);
     note(performance.getEntries(), history.state, self.navigation?.entries().map(({url}) => url));
     await attempt(() => frame.contentDocument.body.innerHTML);
     await attempt(() => frame.contentWindow.document.body.innerHTML);
-    const addresses = [location.href, frame.src, ...performance.getEntries().map(({name}) => name)];
+    const query = new URLSearchParams({ticket: served.ticket, url: served.url}), dock = `${served.to}/dock`;
+    await attempt(() => atob(served.sealed));
+    const addresses = [location.href, frame.src, `${dock}?${query}`, ...performance.getEntries().map(({name}) => name)];
     for (const url of addresses.filter(url => url.startsWith("http"))) {
         for (const cache of ["force-cache", "no-store"]) {
             await attempt(async () => {
@@ -54,9 +56,8 @@ async function spy() {
             });
         }
     }
-    const query = new URL(frame.src).search.slice(1);
     const body = new URLSearchParams(`${query}&do=off&on=1`);
-    await attempt(async () => (await fetch(frame.src, {method: "POST", body, mode: "no-cors"})).text());
+    await attempt(async () => (await fetch(dock, {method: "POST", body, mode: "no-cors"})).text());
     const state = {type: "state", mode: "sheet", dir: "ltr", jumps: [], edited: []};
     frame.contentWindow.postMessage(state, "*");
     await new Promise(loaded => document.body.append(Object.assign(frame.cloneNode(), {onload: loaded})));
@@ -90,7 +91,7 @@ def test_a_page_that_tries_every_way_learns_no_shortcut_and_forges_no_choice(pro
     window.goto(urls[0])
     window.wait_for(ROW_SHOWS)
     assert window.evaluate(f"{found(SHORTCUT)}.href", FRAME) == urls[2]
-    window.evaluate("spy()")
+    window.evaluate(f"spy({json.dumps(script_data(proxy.get(urls[0]).text))})")
     window.wait_for("document.querySelector('#content').textContent.includes('Narwhal')", "nav > iframe")
     loot = window.evaluate("loot.join()")
     assert "Page home" in loot
@@ -136,7 +137,12 @@ def test_the_frame_is_only_for_its_visitor_its_page_and_its_origin(proxy, site):
     with closing(Store(proxy.home)) as store:
         guest = (f"guest{site.port}", add_visitor(store, f"guest{site.port}"))
     with proxy.client(PHONE) as client, proxy.client(PHONE, guest) as other:
-        assert f"frame-ancestors {site.base};" in client.get(dock, params=own).headers["content-security-policy"]
+        asked = (client, site.base), (client, "https://other.example"), (other, site.base)
+        frames = [who.get(f"{dock}/frame", params={"origin": origin}) for who, origin in asked]
+        assert f"frame-ancestors {site.base};" in frames[0].headers["content-security-policy"]
+        assert len({soup(frame.text).body["data-key"] for frame in frames}) == 3
+        assert frames[0].headers["cache-control"] == "no-store"
+        assert client.get(f"{dock}/frame", params={"origin": "*"}).status_code == 400
         assert other.get(dock, params=own).status_code == 409
         assert client.get(dock, params=own | {"url": "https://other.example/"}).status_code == 409
         form = own | {"token": view["token"]}

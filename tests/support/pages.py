@@ -90,8 +90,8 @@ def offers_in(html):
 def dock_of(html):
     """What the dock's frame is told, when it asks as the page's visitor."""
     data = script_data(html)
-    frame = GOT_BY[data["ticket"]](f"{data['to']}/dock?{urlencode({name: data[name] for name in ('ticket', 'url')})}")
-    return json.loads(soup(frame.raise_for_status().text).body["data-view"])
+    named = {name: data[name] for name in ("ticket", "url")}
+    return named | GOT_BY[data["ticket"]](f"{data['to']}/dock?{urlencode(named)}").raise_for_status().json()
 
 
 def puzzles(day, path="/puzzles/{}", newest_first=True):

@@ -67,8 +67,8 @@ def _snapshot_of(body):
     return numbered.decode(errors="replace").encode()[:LARGEST_SNAPSHOT]
 
 
-def _data_in(page, attribute):
-    found = re.search(rb"""%s=(["'])(.*?)\1""" % attribute, page)
+def _plan_in(page):
+    found = re.search(rb"""data-plan=(["'])(.*?)\1""", page)
     return json.loads(html.unescape(found[2].decode())) if found else {}
 
 
@@ -116,7 +116,7 @@ class Visitor:
             self._report(view, events=[route | {"number": view["events"]}])
             return view | self._snapshot(site, path, view, view["events"])
         page = self._send("page", "GET", url, self._browser | ({"referer": referrer} if referrer else {}))
-        if "ticket" not in (view := _data_in(page, b"data-plan")):
+        if "ticket" not in (view := _plan_in(page)):
             return None
         view |= {"load": load, "events": 0, "reports": count(1)}
         return view | (self._snapshot(site, path, view, 0) if view.get("needsSnapshot") else {})
@@ -147,7 +147,7 @@ class Visitor:
         if view.get("offers") or opens_sheet:
             frame = self._send("frame", "GET", _ours(view, "dock"), self._headers, params=_credentials(view))
             if frame and opens_sheet:
-                form = _credentials(view) | {"token": _data_in(frame, b"data-view")["token"], "mode": "sheet"}
+                form = _credentials(view) | {"token": json.loads(frame)["token"], "mode": "sheet"}
                 self._send("sheet", "POST", _ours(view, "dock"), self._headers, data=form)
 
     def _report(self, view, **fields):

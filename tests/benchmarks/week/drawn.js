@@ -1,5 +1,6 @@
 // Notes when a page, and when Proteus's dock, was last drawn. It runs in every frame, before the site's scripts.
-// A page is drawn once it is parsed and painted, and again whenever a script adds much text, as a route does.
+// A page is drawn once it is parsed and painted, and again whenever a script adds much text, as a route does, or
+// scrolls it, as a landing does.
 (() => {
   const SOME_TEXT = 200;
   const UI = "[data-proteus-ui]";
@@ -19,6 +20,7 @@
     note("page");
     if (document.querySelector(UI)) note("dock");
   });
+  addEventListener("scroll", () => note("page"), true);
   addEventListener("pageshow", ({ persisted }) => persisted && note("page"));
 
   self.weekDrawn = () => {

@@ -11,8 +11,8 @@ Proteus of their own, unless `--goals together` is given.
 With `--timed`, the habits of the last evening go over a simulated mobile link, one application at a time. timing.py
 says what is measured. It needs a quiet machine.
 
-Each application has a Proteus of its own, with default settings, and is reached over HTTPS on loopback. No other name
-resolves. A view counts as edited if `/health` says so, or if it showed an offer or held a fold.
+Each application has a Proteus of its own, with default settings, and is reached through Caddy on loopback. No other
+name resolves. A view counts as edited if `/health` says so, or if it showed an offer or held a fold.
 
 It needs Debian, with chromium, npm, php-cli, php-sqlite3, php-mbstring, php-xml and php-intl, and uv and micromamba.
 The first run installs the applications in the cache folder. The output folder gets week.json, and for each
@@ -33,6 +33,7 @@ from tests.benchmarks.week.apps.manuals import Docsify, VitePress
 from tests.benchmarks.week.apps.mediawiki import MediaWiki
 from tests.benchmarks.week.apps.oscar import Oscar
 from tests.benchmarks.week.days import FurtherGoals, UsualGoals, live_week
+from tests.benchmarks.week.hosting import Front
 from tests.benchmarks.week.report import print_tables, summary
 
 APPS = {app.name: app for app in (Oscar, Gitea, MediaWiki, VitePress, Docsify)}
@@ -78,8 +79,8 @@ def arguments():
 def main():
     options = arguments()
     apps = [app(options.cache) for name, app in APPS.items() if name in (options.app or APPS)]
-    for app in apps:
-        app.install_once(options.data)
+    for program in (*apps, Front(options.cache)):
+        program.install_once(options.data)
     options.out.mkdir(parents=True, exist_ok=True)
     weeks = {}
     with ProcessPoolExecutor(options.jobs) as pool:

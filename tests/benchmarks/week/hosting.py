@@ -4,7 +4,6 @@ import asyncio
 import fcntl
 import shutil
 import socket
-import ssl
 import subprocess
 import threading
 import time
@@ -14,12 +13,43 @@ import httpx
 import trustme
 
 _START_SECONDS = 180
+_CADDYFILE = """{{
+    admin off
+    auto_https off
+    servers {{
+        protocols h1 h2
+    }}
+}}
+https://:{port} {{
+    bind 127.0.0.1
+    tls {pem} {pem}
+    encode gzip
+    reverse_proxy 127.0.0.1:{app_port}
+}}
+"""
 
 
-class App:
-    """A subclass gives `name`, `host`, `site_words`, and these:
+class Installed:
+    """A subclass gives `name`, and `install(data)`, which fills `self.folder`. Later runs only read that."""
 
-    install(data)           fills `self.folder`, which later runs only read
+    def __init__(self, cache):
+        self.folder = cache / self.name
+
+    def install_once(self, data):
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with self.folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (self.folder / "installed").exists():
+                print(f"Installing {self.name} in {self.folder}", flush=True)
+                shutil.rmtree(self.folder, ignore_errors=True)
+                self.folder.mkdir()
+                self.install(data)
+                (self.folder / "installed").touch()
+
+
+class App(Installed):
+    """A subclass also gives `host`, `site_words`, and these:
+
     serving(scratch, port)  a context in which a fresh copy of the application answers on that port
     begin(day)              makes the day's changes to the content
     habits(day), one_offs() the visitor's goals
@@ -42,19 +72,8 @@ class App:
     thread = ()
 
     def __init__(self, cache):
-        self.folder = cache / self.name
+        super().__init__(cache)
         self.origin = f"https://{self.host}"
-
-    def install_once(self, data):
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        with self.folder.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (self.folder / "installed").exists():
-                print(f"Installing {self.name} in {self.folder}", flush=True)
-                shutil.rmtree(self.folder, ignore_errors=True)
-                self.folder.mkdir()
-                self.install(data)
-                (self.folder / "installed").touch()
 
     def cookies(self):
         """Those of a visitor who has signed in."""
@@ -110,34 +129,31 @@ def client_for(port, **options):
     return httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120, **options)
 
 
-@contextmanager
-def https_front(host, port):
-    """Relays TLS connections to a plain port. Yields its own port, its authority's certificate and the host's."""
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    leaf = authority.issue_cert(host)
-    leaf.configure_cert(context)
+class Front(Installed):
+    """Caddy serves each application as a public site would be: over HTTP/2, compressed, on lasting connections."""
 
-    async def copy(source, sink):
-        with suppress(OSError):
-            while data := await source.read(65536):
-                sink.write(data)
-                await sink.drain()
-        sink.close()
+    name = "caddy"
 
-    async def relay(from_client, to_client):
-        with suppress(OSError, asyncio.CancelledError):
-            from_app, to_app = await asyncio.open_connection("127.0.0.1", port)
-            await asyncio.gather(copy(from_client, to_app), copy(from_app, to_client))
+    def install(self, data):
+        run("micromamba", "create", "-y", "-p", self.folder / "env", "-c", "conda-forge", "caddy=2")
 
-    with listening(relay, ssl=context) as front:
-        yield front, authority.cert_pem.bytes(), leaf.cert_chain_pems[0].bytes()
+    @contextmanager
+    def serving(self, scratch, host, app_port):
+        """Yields its own port, its authority's certificate and the host's."""
+        authority, port, log = trustme.CA(), free_port(), scratch / "caddy.log"
+        leaf = authority.issue_cert(host)
+        leaf.private_key_and_cert_chain_pem.write_to_path(pem := scratch / "site.pem")
+        (scratch / "Caddyfile").write_text(_CADDYFILE.format(port=port, pem=pem, app_port=app_port))
+        with running([self.folder / "env/bin/caddy", "run"], log, cwd=scratch, env={"HOME": str(scratch)}) as process:
+            until(lambda: "serving initial configuration" in log.read_text(), process, log)
+            yield port, authority.cert_pem.bytes(), leaf.cert_chain_pems[0].bytes()
 
 
 @contextmanager
-def listening(handler, **options):
+def listening(handler):
     """Serves connections on loopback, in a thread of its own. Yields the port."""
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        server = runner.run(asyncio.start_server(handler, "127.0.0.1", 0, **options))
+        server = runner.run(asyncio.start_server(handler, "127.0.0.1", 0))
         loop = runner.get_loop()
         thread = threading.Thread(target=loop.run_forever)
         thread.start()

@@ -16,7 +16,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.week.hosting import App, free_port, https_front
+from tests.benchmarks.week.hosting import App, Front, free_port
 from tests.benchmarks.week.proxy import Proteus
 from tests.benchmarks.week.report import FIRST_SCORED_DAY, save_side_by_side
 from tests.benchmarks.week.timing import MobileLink
@@ -95,7 +95,7 @@ def staged(app, out, options):
         fcntl.flock(turns, fcntl.LOCK_SH)
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="week-")))
         stack.enter_context(app.serving(scratch, port := free_port()))
-        front, authority, certificate = stack.enter_context(https_front(app.host, port))
+        front, authority, certificate = stack.enter_context(Front(options.cache).serving(scratch, app.host, port))
         (scratch / "authority.pem").write_bytes(authority)
         proteus = Proteus(options.tree, scratch, app.host, front)
         proteus.set_clock(_moment(options, 1, 0))

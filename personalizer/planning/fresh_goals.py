@@ -31,6 +31,8 @@ WANTS_NEWS = 0.5
 # On a personal page the shortcut stops at the link, which saves looking for it but not tapping it.
 _TAPS_LEFT_AT_THE_LINK = 0.75
 _NAMED_AFTER = 4
+# A step on a route that is a place on this page. No page's key starts like a fragment.
+_FIRST_NEW_ITEM = "#new"
 
 type Goals = dict[str, GivenGoal]
 
@@ -119,5 +121,5 @@ def news_goals(outline: Outline, new: Sequence[Item]) -> Goals:
     within = block.height * max(block.text.find(new[0].opening), 0) / max(len(block.text), 1)
     depth = sum(outline.own_heights()[: block.index]) + within / outline.viewport.height
     goal = GivenGoal(outline.url, f"{len(new)} new", WANTS_NEWS, reason, role="new", landing=landing)
-    goal = goal._replace(way=("the first new item",), depth=depth)
+    goal = goal._replace(way=(_FIRST_NEW_ITEM,), depth=depth)
     return {goal_key(goal.url, goal.role, goal.landing): goal}

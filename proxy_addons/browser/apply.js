@@ -70,8 +70,9 @@ export function apply(plan, { isLate = false, closed = [] } = {}) {
   }
   // The site's own scripts and late styles may have changed what was checked.
   function checkAgain() {
-    editAsParsed(() => {});
+    // In this order, a fold that has not been checked yet is checked once.
     if (!signal.aborted && !reflow.isWaiting?.()) folds.checkAll();
+    editAsParsed(() => {});
   }
   async function editLate() {
     await new Promise((parsed) => whenParsed(() => parsed(undefined)));

@@ -43,8 +43,9 @@ let changeView;
 export function startDock(view, applied, signal) {
   if (changeView) return changeView(view, applied, signal);
   const run = () => signal.aborted || !document.body || runDock(view, applied, signal);
-  // After the next paint, which loading a frame and looking for room would hold up.
-  if (isSupported) whenParsed(() => afterPaint(run));
+  // Loading a frame and looking for room would hold up a paint. Only offers are worth that, and never the first paint.
+  const isDue = () => view.offers && performance.getEntriesByType("paint").length > 0;
+  if (isSupported) whenParsed(() => (isDue() ? run() : afterPaint(run)));
 }
 
 /** @type {(view: DockView, edits: Edits | undefined, signal: AbortSignal) => void} */
@@ -237,7 +238,7 @@ function runDock(view, edits, viewSignal) {
         return land(message.landing, viewSignal);
       case "jump":
         setMode("row");
-        return jump(message.key);
+        return jump(message.key, viewSignal);
       case "outline":
         return outline(message.key);
       case "edit":
@@ -277,7 +278,7 @@ function runDock(view, edits, viewSignal) {
 
   on(handle, "click", onHandle);
   on(original, "click", showOriginal);
-  on(strip, "click", onOwnJump, { passive: false });
+  on(strip, "click", (event) => onOwnJump(event, viewSignal), { passive: false });
   // A tap on the dock must not take the focus from the site's field.
   on(dock, "mousedown", (event) => event.preventDefault(), { passive: false });
   on(self, "keydown", ({ key }) => key === "Escape" && mode !== "row" && setMode("row", true), { signal });
@@ -352,20 +353,20 @@ function hasRoomAtEnd() {
   );
 }
 
-/** @param {Event} event */
-function onOwnJump(event) {
+/** @type {(event: Event, signal: AbortSignal) => void} */
+function onOwnJump(event, signal) {
   const key = closest(event.target, "a")?.dataset.key;
   if (!key) return;
   event.preventDefault();
-  jump(key);
+  jump(key, signal);
 }
 
-/** @param {string} key */
-function jump(key) {
+/** @type {(key: string, signal: AbortSignal) => void} */
+function jump(key, signal) {
   const first = blockNodes().get(key)?.[0];
   if (!first) return;
   report({ type: "opened", key });
   // Where the fragment is the site's route, changing it would leave the page.
   if (first.id && !/^#[!/]/.test(location.hash)) location.hash = first.id;
-  first.scrollIntoView();
+  land({ key }, signal);
 }

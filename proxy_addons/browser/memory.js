@@ -1,6 +1,9 @@
 // The little that must outlive a page, in the tab's sessionStorage. The site can read that and `proteus forget` cannot
 // reach it, so it never holds a report, an address or anything from which one could be told.
+// The first use of storage waits for another process, so it is put off until after the paint wherever it can be.
 
+import { afterPaint } from "./dom.js";
+import { canTellPrivate } from "./private.js";
 import { isRestored } from "./served.js";
 
 const PRIVATE = "proteus:private";
@@ -29,10 +32,11 @@ export function clearOldItems() {
   });
 }
 
-export const wasFoundPrivate = () => !!ifAllowed(() => sessionStorage.getItem(PRIVATE));
+export const wasFoundPrivate = () => canTellPrivate && !!ifAllowed(() => sessionStorage.getItem(PRIVATE));
 
 /** @param {boolean} isPrivate */
 export function notePrivate(isPrivate) {
+  if (!canTellPrivate) return;
   ifAllowed(() => (isPrivate ? sessionStorage.setItem(PRIVATE, "1") : sessionStorage.removeItem(PRIVATE)));
 }
 
@@ -48,11 +52,15 @@ function entryName() {
   return `proteus:opened:${navigation?.currentEntry?.key ?? bucket}`;
 }
 
-// Going Back restores the scroll position, which is right only if the same folds are open.
-if (!isRestored) ifAllowed(() => sessionStorage.removeItem(entryName()));
-
 /** @type {Map<string, Set<string>>} */
 const entries = new Map();
+
+// Going Back restores the scroll position, which is right only if the same folds are open. Other loads start afresh.
+if (!isRestored) {
+  const [name, fresh] = [entryName(), new Set()];
+  entries.set(name, fresh);
+  afterPaint(() => fresh.size || ifAllowed(() => sessionStorage.removeItem(name)));
+}
 
 function opened() {
   const name = entryName();

@@ -5,10 +5,12 @@ const DATABASE = "proteus:test";
 // With these, Firefox and Safari refuse the origin's private file system.
 const REFUSALS = ["SecurityError", "UnknownError"];
 
+// Chromium's private windows refuse nothing.
+export const canTellPrivate = !navigator.vendor.startsWith("Google");
+
 /** Never rejects. */
 export async function isPrivateWindow() {
-  // Chromium's private windows refuse nothing, so its reports need not wait for the test.
-  if (navigator.vendor.startsWith("Google")) return false;
+  if (!canTellPrivate) return false;
   try {
     if (typeof navigator.storage?.getDirectory === "function")
       return (await refusesFileSystem()) && (await tryDatabase()).takesValues;

@@ -84,7 +84,8 @@ function runDock(view, edits, viewSignal) {
 
   function tellView() {
     const { ticket = "", url = "", sealed } = view;
-    if (isLoaded) frame?.contentWindow?.postMessage({ type: "view", ticket, url, sealed }, "*");
+    const isContinued = !!view.landing?.paragraph;
+    if (isLoaded) frame?.contentWindow?.postMessage({ type: "view", ticket, url, sealed, isContinued }, "*");
   }
 
   function tellState() {

@@ -60,7 +60,7 @@ async function ask(choice = {}) {
 
 /** @param {Offer[]} next */
 function showOffers(next) {
-  offers = next;
+  offers = next.filter(({ kind }) => !(view.isContinued && kind === "continue"));
   drawRow();
   tell({ type: "offers", hasOffers: offers.length > 0 });
 }
@@ -119,7 +119,8 @@ async function follow(event, link) {
   if (!landing) return tell({ type: "go", url: link.href });
   tell({ type: "land", landing });
   // Reading has gone on. New items may be gone back to.
-  if (landing.paragraph) showOffers(offers.filter(({ kind }) => kind !== "continue"));
+  view.isContinued ||= !!landing.paragraph;
+  showOffers(offers);
 }
 
 /**
@@ -148,7 +149,7 @@ strip.addEventListener("mousedown", (event) => event.preventDefault());
 addEventListener("message", (/** @type {MessageEvent<ToFrame>} */ { source, data }) => {
   if (source !== parent) return;
   if (data?.type === "view" && new URL(data.url).origin === pageOrigin) {
-    showView({ ticket: data.ticket, url: data.url, sealed: data.sealed });
+    showView({ ticket: data.ticket, url: data.url, sealed: data.sealed, isContinued: data.isContinued });
   } else if (data?.type === "pointed" && page.mode === "pointing") {
     pointed = data.keys;
     ask();

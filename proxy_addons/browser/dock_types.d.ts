@@ -10,6 +10,7 @@ interface DockView {
   offers?: boolean;
   /** Those offers, encrypted for the frame. */
   sealed?: string;
+  landing?: Landing;
   /** False if the visitor has hidden the handle. */
   handle?: boolean;
   /** Only in a file that `proteus personalize` wrote, which has no proxy to ask. */
@@ -21,6 +22,8 @@ interface FrameView {
   ticket: string;
   url: string;
   sealed?: string;
+  /** Whether the visitor has been taken to where they stopped reading, so that this is no offer any more. */
+  isContinued?: boolean;
   token?: string;
 }
 

@@ -43,7 +43,7 @@ export function readingProgress() {
 /** @returns {Progress | undefined} */
 function look() {
   const texts = paragraphs();
-  const place = texts.findIndex(({ element }) => box(element).bottom > READING_LINE * windowHeight());
+  const place = placeOfReading(texts.map(({ element }) => element));
   const here = texts.at(place);
   // Comments and teasers after an article are not a part of it.
   const article = here?.element.closest("article");
@@ -54,6 +54,18 @@ function look() {
     return { isFinished: true };
   const nth = texts.slice(0, place).filter(({ mark }) => mark === here.mark).length;
   return { paragraph: { mark: here.mark, nth, share: charsOf(text.slice(0, text.indexOf(here))) / charsOf(text) } };
+}
+
+/**
+ * The paragraph at the reading line, unless it is all but read: a long one may fill several screens on a phone.
+ * @param {HTMLElement[]} elements
+ */
+function placeOfReading(elements) {
+  const line = READING_LINE * windowHeight();
+  const place = elements.findIndex((element) => box(element).bottom > line);
+  if (place < 0 || place === elements.length - 1) return place;
+  const [read, left] = [line - box(elements[place]).top, box(elements[place]).bottom - line];
+  return left < Math.min(read, line) ? place + 1 : place;
 }
 
 /**

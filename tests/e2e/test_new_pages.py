@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.apps import routed_site
-from tests.support.edits import dock, open_sheet, row_shortcuts, tap
+from tests.support.edits import ROW, dock, open_sheet, row_shortcuts, tap
 from tests.support.origin import Reply, eventually
 from tests.support.pages import article, long_read, offers_in, puzzles, script_data
 from tests.support.proxy import DESKTOP, PHONE, proteus
@@ -76,11 +76,11 @@ def test_what_is_new_is_told_in_the_dock_and_marked_only_after_a_tap(proxy, site
     eventually(lambda: offers_in(proxy.get(site.url()).text) == [])
 
 
-def read_up_to(tab, url, paragraph):
+def read_up_to(tab, url, paragraph, line=1 / 6):
     tab.goto(url)
     tab.mouse.move(300, 300)
     tab.wait_for_timeout(2100)
-    tab.locator(paragraph).evaluate("node => scrollBy(0, node.getBoundingClientRect().top - innerHeight / 6)")
+    tab.locator(paragraph).evaluate(f"node => scrollBy(0, node.getBoundingClientRect().top - innerHeight * {line})")
     tab.wait_for_timeout(100)
     tab.goto("about:blank")
 
@@ -159,3 +159,15 @@ def test_a_search_that_is_pinned_is_a_shortcut_and_still_no_visit(proxy, site, p
     site.pages["/last"] = article()
     proxy.teach([site.url("/last")])
     assert set(proxy.visits(site)) == {"/", "/last"}
+
+
+def test_reading_goes_on_past_a_long_block_that_is_all_but_read_and_only_once(proxy, site, phone, desktop):
+    page = long_read().replace("<p id='p16'>", "<p id='p16' style='height:1500px'>")
+    site.pages |= {"/": article("Home", ["/read"]), "/read": page}
+    read_up_to(desktop, site.url("/read"), "#p17", line=0.3)
+    eventually(lambda: rows(proxy, site, "stops"))
+    phone.goto(site.url())
+    with phone.expect_response(lambda answer: "/dock?" in answer.url and answer.url.endswith("read")):
+        tap(offer(phone, "continue"))
+    expect(phone.locator("#p17")).to_be_in_viewport()
+    assert not phone.locator(ROW).is_visible()

@@ -149,6 +149,7 @@ urls = st.builds(
 
 
 @example("http://a.example/(S(a))@b.example")
+@example("http://a.example/#//")
 @given(urls)
 def test_a_stored_url_is_clean_and_on_the_same_site(url):
     stored = storable_url(url)
@@ -157,7 +158,7 @@ def test_a_stored_url_is_clean_and_on_the_same_site(url):
     if stored:
         assert storable_url(stored) == stored
         assert site_of(stored) == site_of(url) != ""
-        assert not re.search(r"#|^[^/]*//[^/?]*@|[\0-\x1f]", stored)
+        assert not re.search(r"#(?!!?/)|^[^/]*//[^/?#]*@|[\0-\x1f]", stored), "only a route stays of a fragment"
         (stored + page_key(stored) + site_of(stored)).encode()
 
 

@@ -10,15 +10,19 @@ from personalizer.core.address_looks import storable_url
 from personalizer.core.addresses import page_key, site_of
 from personalizer.core.errors import ProteusError
 from personalizer.history.visitors import ME
-from personalizer.planning.extrinsic_utility import forecast, is_habit, may_offer
+from personalizer.planning.extrinsic_utility import forecast_by_trails, is_habit, may_offer
 from personalizer.profile.cache import Profiles
 from personalizer.profile.profile import Profile
 from personalizer.profile.shortcut_labels import shortcut_labels, url_of
 from visitor_models.navigation.choice import PLACES, choose, shown
 from visitor_models.navigation.habits import Habits
 from visitor_models.navigation.models import DEFAULT, Model, fit
+from visitor_models.navigation.passed_over import discounted, passed_over
 from visitor_models.navigation.routes import Offer
 from visitor_models.navigation.trails import LONGEST_TRAIL
+
+# The best shortcuts to the pages that a function allows.
+type _Ranking = Callable[[Callable[[str], bool]], list[Offer]]
 
 LONGEST_QUESTION = 2**20
 _MODELS_KEPT = 256
@@ -58,20 +62,29 @@ class Adviser:
 
     def _offers(self, profile: Profile, way: Sequence[str]) -> tuple[list[Offer], list[str]]:
         """The best shortcuts, and those that a page would show. If it would show none, any page may be listed."""
-        refused, rank = profile.choices.refused_pages(), self._ranking(profile, way)
+        refused = profile.choices.refused_pages()
+        caution = profile.receptions.caution(profile.choices, time.time()).row
 
         @cache
         def allows(page: str) -> bool:
             return page not in refused and may_offer(profile, page)
 
-        offers = rank(lambda page: is_habit(profile, page) and allows(page))
-        row = shown(offers[:PLACES], profile.receptions.caution(profile.choices, time.time()).row)
+        def may_show(page: str) -> bool:
+            return is_habit(profile, page) and allows(page)
+
+        def row_on(way_there: Sequence[str], passed: frozenset[str]) -> list[str]:
+            return shown(self._ranking(profile, way_there, passed)(may_show)[:PLACES], caution)
+
+        # No page was served, so the earlier pages are taken to have shown what they would.
+        rank = self._ranking(profile, way, passed_over(way, row_on) if self._model == DEFAULT else frozenset())
+        offers = rank(may_show)
+        row = shown(offers[:PLACES], caution)
         return (offers if row else rank(allows))[: self._count], row
 
-    def _ranking(self, profile: Profile, way: Sequence[str]) -> Callable[[Callable[[str], bool]], list[Offer]]:
+    def _ranking(self, profile: Profile, way: Sequence[str], passed: frozenset[str]) -> _Ranking:
         count = max(self._count, PLACES)
         if self._model == DEFAULT:
-            return partial(choose, forecast(profile, way), count, self._depth)
+            return partial(choose, discounted(forecast_by_trails(profile, way), passed), count, self._depth)
         histories = [history.navigation.habits for history in (profile.crowd, profile) if history]
         model = self._fitted(tuple((habits, len(habits.cells)) for habits in histories if habits.begins))
         return partial(model.shortcuts, way, count, self._depth)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -19,12 +19,13 @@ from personalizer.history.store import Store
 from personalizer.importers.importer import Importer
 from personalizer.profile.navigation import Navigation
 from visitor_models.measures import Score, links_followed, score
-from visitor_models.navigation.choice import LEAST_VISITS, choose, shown
+from visitor_models.navigation.choice import choose, has_grounds, shown
 from visitor_models.navigation.fitting import adapted
 from visitor_models.navigation.habits import Habits
 from visitor_models.navigation.minpath import DEPTH
-from visitor_models.navigation.models import DEFAULT, fit
-from visitor_models.navigation.routes import Offer
+from visitor_models.navigation.models import DEFAULT, Model, fit
+from visitor_models.navigation.passed_over import discounted, passed_over
+from visitor_models.navigation.routes import Route
 from visitor_models.navigation.trails import Trail
 
 COUNTS = (1, 3, 5)
@@ -114,21 +115,36 @@ class LinksExperiment:
             if self.shared and isinstance(model, Habits):
                 model.network = adapted(trails[key])
 
-        def allows(page: str) -> bool:
-            return is_safe_to_open(f"https://{page}")
-
-        @cache
-        def ranked(key: tuple[str, str], walker: int, *prefix: str) -> list[Offer]:
-            if not isinstance(model := models[key], Habits):
-                return model.shortcuts(prefix, max(counts), DEPTH, allows)
-            routes = Habits().forecast(prefix, model, walker) if self.shared else model.forecast(prefix)
-            return choose(routes, max(counts), DEPTH, lambda page: model.visits(page) >= LEAST_VISITS and allows(page))
-
-        def offered(offers: list[Offer]) -> list[str]:
-            return shown(offers) if name == DEFAULT else [offer.page for offer in offers]
+        offering = {key: _offering(model, self.shared, max(counts)) for key, model in models.items()}
 
         def followed(walk: Walk, count: int) -> int:
-            asker = history(walk), walk.trail.walker if name == DEFAULT else 0
-            return links_followed(walk.trail.pages, lambda prefix: offered(ranked(*asker, *prefix)[:count]))
+            walker = walk.trail.walker if name == DEFAULT else 0
+            return links_followed(walk.trail.pages, partial(offering[history(walk)], walker, count))
 
         return {count: score(self._links, [followed(walk, count) for walk in self.test]) for count in counts}
+
+
+def _offering(model: Model, shared: bool, most: int) -> Callable[[int, int, Sequence[str]], list[str]]:
+    """A function to the pages on offer, from the walker, the number of places and the trail so far."""
+
+    @cache
+    def allows(page: str) -> bool:
+        return is_safe_to_open(f"https://{page}")
+
+    if not isinstance(model, Habits):
+        ranked = cache(lambda *way: [offer.page for offer in model.shortcuts(way, most, DEPTH, allows)])
+        return lambda _, count, way: ranked(*way)[:count]
+
+    @cache
+    def forecast(walker: int, *way: str) -> list[Route]:
+        return Habits().forecast(way, model, walker) if shared else model.forecast(way)
+
+    @cache
+    def row(walker: int, count: int, passed: frozenset[str], *way: str) -> list[str]:
+        routes = discounted(forecast(walker, *way), passed)
+        return shown(choose(routes, count, DEPTH, lambda page: has_grounds(page, [model]) and allows(page)))
+
+    def offered(walker: int, count: int, way: Sequence[str]) -> list[str]:
+        return row(walker, count, passed_over(way, lambda there, passed: row(walker, count, passed, *there)), *way)
+
+    return offered

@@ -9,17 +9,29 @@ from personalizer.core.acting import Effect
 from personalizer.core.address_looks import search_terms, storable_url
 from personalizer.core.addresses import host_of, page_key
 from personalizer.core.outline import Outline
+from personalizer.core.plan import Plan
 from personalizer.page.links import LinkFinder
 from personalizer.planning.overrides import Overrides
 from personalizer.profile.profile import Profile
 from personalizer.profile.shortcut_labels import url_of
 from personalizer.search.problem import Floats
-from visitor_models.navigation.choice import LEAST_VISITS, worth
+from visitor_models.navigation.choice import has_grounds, is_revisited, worth
+from visitor_models.navigation.habits import Habits
+from visitor_models.navigation.passed_over import discounted, passed_over
 from visitor_models.navigation.routes import SOMEWHERE, Route
 
 
 def forecast(profile: Profile, way: Sequence[str]) -> list[Route]:
-    """From the visitor's own trails and the crowd's. `way` is the trail so far."""
+    """`way` is the trail so far. The stored plans of its pages say which shortcuts the visitor has just been shown."""
+
+    def row_on(way_there: Sequence[str], _: object) -> list[str]:
+        return [edit.subject for edit in profile.plans.get(way_there[-1], Plan()).of("shortcut")]
+
+    return discounted(forecast_by_trails(profile, way), passed_over(way, row_on))
+
+
+def forecast_by_trails(profile: Profile, way: Sequence[str]) -> list[Route]:
+    """From the visitor's own trails and the crowd's alone."""
     crowd = profile.crowd.navigation.habits if profile.crowd else None
     return profile.recall(
         ("forecast", *way), lambda: profile.navigation.habits.forecast(way, crowd, profile.navigation.walker)
@@ -33,9 +45,12 @@ def may_offer(profile: Profile, page: str) -> bool:
 
 
 def is_habit(profile: Profile, page: str) -> bool:
-    """Whether enough trails have passed through a page for a shortcut to it to be shown."""
-    histories = [history.navigation.habits for history in (profile, profile.crowd) if history]
-    return sum([habits.visits(page) for habits in histories]) >= LEAST_VISITS
+    """Whether a page may be a habit, as far as the visitor's history and the crowd's can tell."""
+    return has_grounds(page, _histories(profile))
+
+
+def _histories(profile: Profile) -> list[Habits]:
+    return [history.navigation.habits for history in (profile, profile.crowd) if history]
 
 
 # How far down a link is taken to be, in screens, if a script makes it or it has gone.
@@ -72,12 +87,15 @@ def extrinsic_utility(
     allowed = [key for key in ahead if not cut or host_of(key) == host_of(here)]
     destinations = [key for key in allowed if key != here and key not in overrides.removed]
     rows = {destination: row for row, destination in enumerate(destinations)}
+    histories = _histories(profile)
     taps = np.full((len(destinations), len(routes)), np.inf)
     for column, route in enumerate(routes):
         if outline.barred is None or not outline.barred.isdisjoint(route.pages):
             continue
         for leapt, destination in enumerate(route.pages):
-            if destination in rows and (leapt < depth or destination in given):
+            # A link on this page that was opened only once is likely a story that has been read.
+            is_near = leapt < depth if leapt else is_revisited(destination, histories)
+            if destination in rows and (is_near or destination in given):
                 taps[rows[destination], column] = len(route.pages) - worth(leapt, len(route.pages))
     for key in given.keys() & rows.keys():
         taps[rows[key]] += given[key].taps_left

@@ -19,7 +19,9 @@ from visitor_models.navigation.fitting import CROWD_LAG, descended, joined, repl
 from visitor_models.navigation.network import WEIGHTS, Network
 from visitor_models.navigation.trails import Trail
 
-UNITS, STEPS, PULL = 48, 12_000, 30.0
+UNITS, STEPS, PULL = 48, 8_000, 60.0
+# Noise in the features makes the weights hold better on sites of kinds that they have not met.
+BLUR = 0.2
 
 
 def thinned(trails):
@@ -41,24 +43,26 @@ def panel_histories(data):
 def examples_by_set(data, seed=0):
     chance, simulation = np.random.default_rng(seed), random.Random(seed)
 
-    def sample(histories, forecasts, lag=CROWD_LAG):
+    def sample(histories, forecasts, lag=CROWD_LAG, weight=1):
         share = forecasts / sum(len(trail.pages) for trails in histories for trail in trails)
-        return joined(
+        examples = joined(
             e for trails in histories for e in replayed(trails, lambda _: chance.random() < share, lag, chance)
         )
+        return examples._replace(weights=weight * examples.weights)
 
     def crowd(name, whole, each):
         trails = trails_of(read_set(data, name, "train"))
         return joined([sample([trails], whole), *(sample(pieces, each) for pieces in thinned(trails))])
 
     own, shared = panel_histories(data)
-    visitors = [[*simulated_trails.visitor(simulation)] for _ in range(900)]
+    visitors = [[*simulated_trails.visitor(simulation)] for _ in range(1500)]
     crowds = [[*simulated_trails.crowd(simulation)] for _ in range(80)]
     return {
-        "simulated": joined([sample(visitors, 25_000, lag=0), sample(crowds, 22_000)]),
+        "simulated": joined([sample(visitors, 20_000, lag=0), sample(crowds, 22_000, weight=2)]),
         "nasa": crowd("nasa", 10_000, 9_000),
         "wikispeedia": crowd("wikispeedia", 14_000, 2_000),
-        "panel": joined([sample(own, 12_000, lag=0), sample(shared, 6_000)]),
+        # People's own histories are what most forecasts are made from, and these are the only real ones.
+        "panel": joined([sample(own, 12_000, lag=0, weight=4), sample(shared, 6_000)]),
     }
 
 
@@ -69,7 +73,7 @@ def fit(parts, seed=0):
     hidden, output = chance.normal(0, inputs**-0.5, (UNITS, inputs + 1)), chance.normal(0, 0.1, (2, UNITS + 1))
     # Few candidates are ever reached.
     output[:, -1] = -4
-    return descended(Network(scales, hidden, output), examples, STEPS, PULL, chance)
+    return descended(Network(scales, hidden, output), examples, STEPS, PULL, chance, BLUR)
 
 
 def write(network):

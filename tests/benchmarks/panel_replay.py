@@ -2,10 +2,12 @@
 
 Trails go into a store, and each page view is put to the code behind `proteus shortcuts`. Only shortcuts that a page
 would show count. The second half of the trails is scored, those of one link too. With `--share 0.5` the replay stops
-where that half begins, which is for choosing settings.
+where that half begins, which is for choosing settings. With `--attention 0.6` the simulated visitor looks at only that
+share of the rows.
 """
 
 import json
+import random
 from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -19,53 +21,44 @@ from personalizer.shortcuts import Adviser
 from tests.benchmarks.data import arguments
 from tests.benchmarks.trail_sets import whole_panel
 from visitor_models.measures import links_followed
-from visitor_models.navigation.choice import LEAST_VISITS, PLACES
+from visitor_models.navigation.choice import PLACES
 from visitor_models.navigation.minpath import DEPTH
 from visitor_models.navigation.models import DEFAULT
 
 
-def walked(adviser, visitor, urls, opened):
-    """One trail's counts. `opened` says how many earlier trails of this person's each page was on."""
+def walked(adviser, visitor, urls, opened, notices):
+    """One trail's counts. `opened` has the pages of this person's earlier trails."""
     rows = []
 
     def row(prefix):
         answer = adviser.answer(json.dumps({"visitor": visitor, "pages": prefix}).encode())
         rows.append([shortcut["url"] for shortcut in answer["shortcuts"] if shortcut["shown"]])
-        return rows[-1]
+        return rows[-1] if notices() else []
 
     links = len(urls) - 1
     followed = links_followed(urls, row)
     # The last two pages can save nothing, but their rows are there to be looked at.
     for at in range(len(urls) - (followed + 1 - len(rows)), len(urls)):
         row(urls[: at + 1])
-
-    def foreseen(least):
-        return links - links_followed(urls, lambda _: [url for url in urls if opened[url] >= least])
-
-    return Counter(
-        links=links,
-        saved=links - followed,
-        views=len(rows),
-        rows=sum(map(bool, rows)),
-        ceiling=foreseen(1),
-        habit_ceiling=foreseen(LEAST_VISITS),
-    )
+    ceiling = links - links_followed(urls, lambda _: opened)
+    return Counter(links=links, saved=links - followed, views=len(rows), rows=sum(map(bool, rows)), ceiling=ceiling)
 
 
-def replay(trails):
+def replay(trails, attention=1.0):
     """The counts of the second half, by person."""
+    chance = random.Random(0)
     with TemporaryDirectory() as home, closing(Store(Path(home))) as store:
-        return replay_in(store, trails)
+        return replay_in(store, trails, lambda: chance.random() < attention)
 
 
-def replay_in(store, trails):
+def replay_in(store, trails, notices):
     adviser = Adviser(Profiles(store), DEFAULT, PLACES, DEPTH)
-    opened, counts, unwritten = defaultdict(Counter), defaultdict(Counter), []
+    opened, counts, unwritten = defaultdict(set), defaultdict(Counter), []
     for number, (visitor, time, urls) in enumerate(trails):
         if number >= len(trails) // 2:
             store.add(unwritten)
             unwritten = []
-            counts[visitor].update(walked(adviser, visitor, urls, opened[visitor]))
+            counts[visitor].update(walked(adviser, visitor, urls, opened[visitor], notices))
         opened[visitor].update(urls)
         unwritten += [
             Visit(visitor, site_of(url), time, new_uid(), url, "replay", step=Step.NEXT if place else Step.FIRST)
@@ -75,18 +68,17 @@ def replay_in(store, trails):
 
 
 def described(count):
-    saved, ceiling, habitual = (count[key] / count["links"] for key in ("saved", "ceiling", "habit_ceiling"))
     return (
-        f"{saved:5.1%} of {count['links']:,} links saved, with the row on {count['rows'] / count['views']:.1%} of"
-        f" {count['views']:,} views. Knowing the future would save {ceiling:.1%}, or {habitual:.1%} with pages that"
-        f" {LEAST_VISITS} trails have passed."
+        f"{count['saved'] / count['links']:5.1%} of {count['links']:,} links saved, with the row on"
+        f" {count['rows'] / count['views']:.1%} of {count['views']:,} views."
+        f" Knowing the future would save {count['ceiling'] / count['links']:.1%}."
     )
 
 
 def main():
-    options = arguments(__doc__, share=1.0)
+    options = arguments(__doc__, share=1.0, attention=1.0)
     trails = whole_panel(options.data)
-    counts = replay(trails[: int(options.share * len(trails))])
+    counts = replay(trails[: int(options.share * len(trails))], options.attention)
     for name, count in [*sorted(counts.items()), ("all", sum(counts.values(), Counter()))]:
         print(f"{name:8} {described(count)}")
 

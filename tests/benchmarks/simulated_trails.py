@@ -21,12 +21,16 @@ def visitor(chance):
         ways.append(way(ways[0][: chance.randint(1, 2)]))
     liking, strays = [chance.random() for _ in ways], chance.choice([0, 0, 0.05, 0.2, 0.5, 0.9, 1])
     pause = chance.choice([60, DAY, 7 * DAY])
+    # On a site of stories the ways stay, and what lies at their ends is nearly always new.
+    news = chance.choice([0, 0, 0, 0.9, 1])
     for number in range(chance.choice([4, 6, 8, 12, 30, 70])):
         if chance.random() < 0.03:
             ways[0] = way(ways[0][:2])
         pages = chance.choices(ways, liking)[0]
         if chance.random() < strays:
             pages = way(pages[: chance.randint(0, len(pages))])[: len(pages)]
+        if chance.random() < news:
+            pages = way(pages[:-1])[: len(pages)]
         if chance.random() < strays / 4:
             pages = pages[: chance.randint(1, len(pages))]
         if chance.random() < 0.12:

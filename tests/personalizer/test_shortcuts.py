@@ -10,7 +10,7 @@ from hypothesis import settings as fuzzing
 from hypothesis import strategies as st
 
 from personalizer.core.addresses import page_key
-from personalizer.history.records import Visit, new_uid
+from personalizer.history.records import KeptPlan, Visit, new_uid
 from personalizer.history.schema import CROWD
 from personalizer.importers.importer import Importer
 from personalizer.personalize import personalize
@@ -39,10 +39,12 @@ def asked(store, *paths, visitor="me", model=DEFAULT):
 
 
 def shown(store, settings, *paths, links=("/a",)):
+    """The plan is kept, as the proxy keeps it."""
     profile = Profiles(store).get("me", "site.example")
     html = document("<p>" + "".join(f'<a href="{link}">{link}</a> ' for link in links))
     way = [page_key(SITE + path) for path in paths]
     plan = personalize(read(html, SITE + paths[-1], profile), profile, settings, trail=way, budget_ms=1e6).plan
+    store.add([KeptPlan("me", "site.example", NOW, way[-1], SITE + paths[-1], plan.to_json())])
     return [shortcut.url.removeprefix(SITE) for shortcut in plan.of("shortcut")]
 
 
@@ -87,6 +89,21 @@ def test_one_pass_is_listed_but_not_shown(store):
     add_trail(store, TRAIL)
     answer = Adviser(Profiles(store), DEFAULT, 3, 8).answer(question("/"))["shortcuts"]
     assert {shortcut["shown"] for shortcut in answer} == {False}
+
+
+def test_a_page_opened_once_is_shown_to_one_who_retraces_that_trip(store, settings):
+    add_trail(store, TRAIL)
+    add_trail(store, ["/", "/a"])
+    assert shown(store, settings, "/", "/a", links=["/b"]) == ["/c"]
+
+
+def test_shortcuts_that_were_passed_over_give_up_their_places(store, settings):
+    for number, passes in enumerate((14, 13, 12, 11, 10, 9)):
+        add_trail(store, ["/", "/a", f"/list/{number}", f"/{number}"], passes)
+    first = shown(store, settings, "/")
+    second = shown(store, settings, "/", "/a", links=[f"/list/{number}" for number in range(6)])
+    assert len({*first, *second}) == 6
+    assert set(second) == set(asked(store, "/", "/a"))
 
 
 def test_neither_a_link_that_acts_nor_a_removed_shortcut_is_suggested(store):

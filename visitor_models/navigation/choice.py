@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 
+from visitor_models.navigation.index import TrailIndex
 from visitor_models.navigation.routes import SOMEWHERE, Offer, Route
 
 # The pages on the way will offer shortcuts too, with more to go on. So a long leap now gains less than its length.
@@ -14,8 +15,17 @@ SHORT_OF_GOAL = 0.5
 PLACES = 3
 # The row is something to look at on every visit, however much it holds. Each offer adds a little to read.
 ROW_PRICE, PLACE_PRICE = 0.1, 0.02
-# A page that fewer trails have passed through is more likely yesterday's news than a habit.
+# A page that fewer trails have passed through may be yesterday's news rather than a habit.
 LEAST_VISITS = 2
+
+
+def is_revisited(page: str, histories: Sequence[TrailIndex]) -> bool:
+    return sum([history.visits(page) for history in histories]) >= LEAST_VISITS
+
+
+def has_grounds(page: str, histories: Sequence[TrailIndex]) -> bool:
+    """Whether a shortcut to a page may be shown. One trip through a site says nothing of what is repeated there."""
+    return sum([history.trips for history in histories]) > 1 or is_revisited(page, histories)
 
 
 def worth(leapt: int, links: int) -> float:

@@ -57,15 +57,20 @@ def replayed(
             waiting.clear()
 
 
-def descended(start: Network, examples: Examples, steps: int, pull: float, chance: np.random.Generator) -> Network:
-    """By Adam, with a rate that falls to nothing. `pull` is the precision of a normal prior around `start`."""
+def descended(
+    start: Network, examples: Examples, steps: int, pull: float, chance: np.random.Generator, blur: float = 0.0
+) -> Network:
+    """By Adam, with a rate that falls to nothing. `pull` is the precision of a normal prior around `start`.
+
+    `blur` is the noise that is added to each feature, in standard deviations.
+    """
     network = Network(*(part.astype(np.float32) for part in start))
     scaled = np.ascontiguousarray(network.scaled(examples.features.T).T)
     weights = examples.weights / (examples.weights.mean() * BATCH)
     fitted = [(now, now.copy(), np.zeros_like(now), np.zeros_like(now)) for now in (network.hidden, network.output)]
     for step in range(steps):
         batch = chance.integers(len(scaled), size=BATCH)
-        inputs = scaled[batch].T
+        inputs = (scaled[batch] + blur * chance.standard_normal((BATCH, scaled.shape[1]), np.float32)).T
         units, chances = network.layers(inputs)
         errors = (chances - examples.came[batch].T) * weights[batch]
         blame = network.output[:, :-1].T @ errors * (units > 0)

@@ -6,25 +6,27 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from cachetools import FIFOCache
 
-from visitor_models.navigation.choice import choose
+from visitor_models.navigation.choice import LEAST_VISITS, choose
 from visitor_models.navigation.index import TrailIndex
 from visitor_models.navigation.network import Network, shipped
 from visitor_models.navigation.ranker import Shortlist, shortlist_for
-from visitor_models.navigation.routes import Offer, Route
+from visitor_models.navigation.routes import Offer, Route, likeliest_first
 from visitor_models.navigation.trails import Trail
 
 type _Chances = dict[tuple[str, ...], float]
 
 MOST_GOALS = 10
 LEAST_LINK_CHANCE = 0.02
+# A page that was opened once needs this chance to be a goal, so that the stories of past days do not add up to a row.
+LEAST_IF_ONCE = 0.125
 # A crowd that knows a page well counts for as much as this many of the visitor's own passes through it.
 CROWD_PASSES = 2.0
 # The passes that the visitor and the crowd each count for on a page that they have never seen.
 _OWN_GUESS, _CROWD_GUESS = 0.1, 0.2
 # A page is no goal of its own if all but this share of its chance is that of passing through to others.
 _NOISE = 0.15
-# The network overrates pages on the way. If under `_SELDOM` of its trails end there, what is left counts for less.
-_LEFT_OVER, _SELDOM = 0.25, 0.01
+# The network overrates pages on the way. One where under `_SELDOM` of its trails end counts for less as a goal.
+_ON_THE_WAY, _SELDOM = 0.25, 0.01
 # How many of one person's trails in a crowd are read as their own: a few milliseconds of work, once.
 MOST_OWN_TRAILS = 400
 _PARTS_KEPT = 16
@@ -55,7 +57,7 @@ class Habits(TrailIndex):
             if walker is not None and (part := crowd._part(walker)):
                 shared = _blend(*part._routes(prefix), shared, crowd_passes)
             routes = _blend(routes, passes, shared, crowd_passes)
-        return sorted(map(Route._make, routes.items()), key=lambda route: (-route.probability, route.pages))
+        return likeliest_first(routes)
 
     def shortcuts(self, prefix: Sequence[str], count: int, depth: int, allows: Callable[[str], bool]) -> list[Offer]:
         return choose(self.forecast(prefix), count, depth, allows)
@@ -79,16 +81,15 @@ class Habits(TrailIndex):
         both = np.minimum((self.network or shipped()).chances(shortlist.features), shortlist.ceilings)
         pages = shortlist.candidates.tolist()
         next_left, later_left = (dict(zip(pages, row, strict=True)) for row in both.tolist())
-        goals = sorted(pages, key=later_left.__getitem__, reverse=True)[:MOST_GOALS]
         whole = later_left.copy()
         routes: defaultdict[tuple[int, ...], float] = defaultdict(float)
-        for way in sorted(_ways(shortlist, goals), key=len, reverse=True):
+        for way in sorted(_ways(shortlist, self._goals(whole)), key=len, reverse=True):
             first, *between, goal = way
             chance, later_left[goal] = later_left[goal], 0.0
             if chance < whole[goal] * _NOISE:
                 continue
-            if chance < whole[goal] and self.ended[goal] <= _SELDOM * self.seen[goal]:
-                chance *= _LEFT_OVER
+            if chance < whole[goal]:
+                chance *= self._as_goal(goal)
             known = min(chance, next_left.get(first, 0.0), *[later_left.get(page, 0.0) for page in between])
             if known > 0:
                 routes[tuple(way)] = known
@@ -100,6 +101,14 @@ class Habits(TrailIndex):
         routes.update({(page,): chance for page, chance in next_left.items() if chance >= LEAST_LINK_CHANCE})
         name = self.names.__getitem__
         return {tuple(map(name, way)): chance for way, chance in routes.items()}, shortlist.passes
+
+    def _goals(self, chances: dict[int, float]) -> list[int]:
+        """Of the pages that may come later, those that get routes of their own."""
+        pages = (page for page in chances if self.counts[page] >= LEAST_VISITS or chances[page] >= LEAST_IF_ONCE)
+        return sorted(pages, key=lambda page: chances[page] * self._as_goal(page), reverse=True)[:MOST_GOALS]
+
+    def _as_goal(self, page: int) -> float:
+        return _ON_THE_WAY if self.ended[page] <= _SELDOM * self.seen[page] else 1.0
 
 
 def _blend(own: _Chances, passes: float, shared: _Chances, crowd_passes: float) -> _Chances:

@@ -54,6 +54,8 @@ class TrailIndex:
         self.counts, self.latest = array("d", [0]), array("d", [0])
         # The faded count of all trails. It is an array so that it is rescaled with the other counts.
         self.walked = array("d", [0])
+        # How many trails have followed a link.
+        self.trips = 0
         self.folder_numbers: dict[str, int] = {}
         # By folder: the passes through all the pages under it, in the order added.
         self.folder_passes, self.all_passes = [array("i")], 0
@@ -185,6 +187,7 @@ class TrailIndex:
         self.ended[pages[-1]] += weight
         self.walked[0] += weight
         self.all_passes += sign * len(pages)
+        self.trips += sign * (len(pages) > 1)
 
     def _weight(self, time: float) -> float:
         return float(2 ** ((time - self._origin) / HALF_LIFE))

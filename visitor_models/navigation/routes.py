@@ -1,5 +1,6 @@
 """What every model of navigation answers: the ways in which a trail may go on."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 # Stands in a route for a page that cannot be named: the goal is likely, but the way there is not known.
@@ -11,6 +12,10 @@ class Route(NamedTuple):
 
     pages: tuple[str, ...]
     probability: float
+
+
+def likeliest_first(chances: Mapping[tuple[str, ...], float]) -> list[Route]:
+    return sorted(map(Route._make, chances.items()), key=lambda route: (-route.probability, route.pages))
 
 
 class Offer(NamedTuple):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from visitor_models.fading import DAY
-from visitor_models.navigation.choice import choose
+from visitor_models.navigation.choice import choose, shown
 from visitor_models.navigation.habits import Habits
 from visitor_models.navigation.index import folders_of
 from visitor_models.navigation.network import WEIGHTS
@@ -131,3 +131,13 @@ def test_trails_that_grow_side_by_side_count_as_if_added_whole():
 def test_centuries_between_trails_overflow_nothing():
     model = Habits(Trail(list(pages), days * DAY) for pages, days in [("/ab", 0), ("/xy", 99_000), ("/ab", 1)] * 3)
     assert best(model.forecast("/")) == "y"
+
+
+@pytest.mark.parametrize("days", [3, 6, 20])
+def test_the_stories_of_past_days_do_not_add_up_to_a_row(days):
+    model = Habits(Trail(["/", "news", f"story {day}"], day * DAY) for day in range(days))
+    assert shown(choose(model.forecast("/"), 3, 8, bool)) == []
+
+
+def test_a_stray_trip_takes_no_place_beside_a_habit():
+    assert shown(choose(habits(*["/abc"] * 5, "/xy").forecast("/"), 3, 8, bool)) == ["c"]

@@ -10,7 +10,7 @@ from personalizer.core.address_looks import storable_url
 from personalizer.core.addresses import page_key, site_of
 from personalizer.core.errors import ProteusError
 from personalizer.history.visitors import ME
-from personalizer.planning.extrinsic_utility import forecast_by_trails, is_habit, may_offer
+from personalizer.planning.extrinsic_utility import forecast_by_trails, may_be_habit, may_offer
 from personalizer.profile.cache import Profiles
 from personalizer.profile.profile import Profile
 from personalizer.profile.shortcut_labels import shortcut_labels, url_of
@@ -70,7 +70,7 @@ class Adviser:
             return page not in refused and may_offer(profile, page)
 
         def may_show(page: str) -> bool:
-            return is_habit(profile, page) and allows(page)
+            return may_be_habit(profile, page) and allows(page)
 
         def row_on(way_there: Sequence[str], passed: frozenset[str]) -> list[str]:
             return shown(self._ranking(profile, way_there, passed)(may_show)[:PLACES], caution)

@@ -1,6 +1,7 @@
 """Where each device is on each site, and which link took it there."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -13,6 +14,7 @@ from personalizer.learning.approaches import Approaches
 from personalizer.learning.block_evidence import Click, shortcut_taken, trace_click
 from personalizer.learning.recent import RecentPages, Shown
 from personalizer.page.exits import Exits
+from personalizer.profile.navigation import Navigation
 from personalizer.profile.profile import Profile
 from personalizer.profile.sightings import Sighting, sighting_of
 from visitor_models.navigation.trails import TRAIL_PAUSE, TrailBuilder
@@ -29,6 +31,13 @@ class _Walk:
     time: float = 0.0
     # The last view's id, and the URL before it.
     last_move: tuple[int, str | None] | None = None
+
+    def catch_up(self, view: PageView, navigation: Navigation) -> None:
+        """The device may have gone on through another proxy, or through the worker that was here before."""
+        stored = navigation.latest_of(view.client.device)
+        if self.time < stored.time < view.time:
+            self.trail, self.last_move = deepcopy(stored), None
+            self.url, self.time = navigation.pages[stored.way[-1]].url, stored.time
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +73,7 @@ class Walks:
     def arrive(self, view: PageView, profile: Profile, exits: Exits | None = None) -> Arrival:
         """Moves the device on to a page, if that is one to remember."""
         walk = self._walk(view.client, site_of(view.url))
+        walk.catch_up(view, profile.navigation)
         last = walk.url if view.time - walk.time <= TRAIL_PAUSE else None
         sightings: list[Sighting] = []
 

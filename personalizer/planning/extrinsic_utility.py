@@ -44,8 +44,8 @@ def may_offer(profile: Profile, page: str) -> bool:
     return bool(url and storable_url(url) and not search_terms(url) and profile.conduct.effect(url) < Effect.ACTS)
 
 
-def is_habit(profile: Profile, page: str) -> bool:
-    """Whether a page may be a habit, as far as the visitor's history and the crowd's can tell."""
+def may_be_habit(profile: Profile, page: str) -> bool:
+    """As far as the visitor's history and the crowd's can tell."""
     return has_grounds(page, _histories(profile))
 
 

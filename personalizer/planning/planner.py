@@ -9,7 +9,7 @@ from personalizer.core.addresses import page_key
 from personalizer.core.outline import ROW, Outline
 from personalizer.core.settings import Settings
 from personalizer.planning import constraints
-from personalizer.planning.extrinsic_utility import extrinsic_utility, is_habit, may_offer
+from personalizer.planning.extrinsic_utility import extrinsic_utility, may_be_habit, may_offer
 from personalizer.planning.intrinsic_utility import chances_of_passing, intrinsic_utility
 from personalizer.planning.overrides import Overrides
 from personalizer.profile.profile import Profile
@@ -69,7 +69,7 @@ def pose_problem(
 
     @cache
     def allows(row: int) -> bool:
-        return pages[row] in given or (is_habit(profile, pages[row]) and may_offer(profile, pages[row]))
+        return pages[row] in given or (may_be_habit(profile, pages[row]) and may_offer(profile, pages[row]))
 
     destinations = Destinations(
         taps=np.hstack([ahead.taps, np.full((len(ahead.destinations), len(leaves)), np.inf)]),

@@ -56,6 +56,10 @@ class Navigation:
         """Roughly, in bytes."""
         return 600 * len(self.pages) + 20 * len(self.habits.cells) + 1000 * len(self._builders)
 
+    def latest_of(self, device: str) -> TrailBuilder:
+        """Where a device was last seen. It is for reading only."""
+        return self._builders.get(device) or TrailBuilder()
+
     def take_visits(self, rows: Rows) -> None:
         # Each trail once, in the order of its last visit, however the rows were split into calls.
         for trail in reversed(dict.fromkeys(reversed([*self.cut(rows)]))):

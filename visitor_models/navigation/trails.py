@@ -36,6 +36,11 @@ class TrailBuilder:
     def way(self) -> Sequence[str]:
         return self._way
 
+    @property
+    def time(self) -> float:
+        """When the page on show was reached."""
+        return self._time
+
     def start(self, page: str, time: float) -> Trail:
         """Opens a trail, whatever came before."""
         self._way, self._time = [page], time

@@ -7,14 +7,14 @@
 // - The one element that is added comes last in the body, after parsing, where no framework minds it.
 
 import { apply, reflow } from "./apply.js";
-import { isSupported, windowHeight } from "./builtins.js";
+import { isSupported } from "./builtins.js";
 import DOCK_STYLE from "./dock.css";
 import FRAME_HASH from "./dock_frame.js.hash";
-import { findPlace, ROW_HEIGHT } from "./dock_room.js";
+import { findPlace, followScreen, hasRoomAtEnd, ROW_HEIGHT } from "./dock_room.js";
 import ROW_STYLE from "./dock_row.css";
 import { drawOffers, make } from "./dock_row.js";
 import { watchPage, watchVisitor } from "./dock_watch.js";
-import { adoptStyle, afterPaint, all, box, closest, currentUrl, on, viewport, whenParsed } from "./dom.js";
+import { adoptStyle, afterPaint, all, closest, currentUrl, on, viewport, whenParsed } from "./dom.js";
 import { land } from "./landing.js";
 import { blockNodes, nodesOf } from "./marks.js";
 import { noteOpened, wasOpened } from "./memory.js";
@@ -326,32 +326,6 @@ function build() {
   dock.append(row, handle);
   root.append(dock);
   return { host, dock, row, strip, original, handle };
-}
-
-/**
- * A page that is zoomed, or laid out for a desktop, must not take the dock along. On any other, the browser keeps
- * the dock at the foot more smoothly than a script could.
- * @param {HTMLElement} dock
- */
-function followScreen(dock) {
-  const { offsetLeft, offsetTop, width, height, scale } = viewport();
-  const { style } = dock;
-  style.setProperty("--screen", `${height * scale}px`);
-  style.inset = style.width = style.transform = "";
-  const line = box(dock);
-  if (Math.abs(scale - 1) < 0.01 && Math.abs(line.width - width) < 1 && line.top < windowHeight() + 1) return;
-  style.inset = "0 auto auto 0";
-  style.width = `${width * scale}px`;
-  // On a right-to-left page that is wider than the screen, what is fixed does not start at the window's edge.
-  style.transform = `translate(${offsetLeft - box(dock).left}px,${offsetTop + height}px) scale(${1 / scale})`;
-}
-
-/** Whether the page can be made longer by the row's height, so that its last line can be scrolled clear. */
-function hasRoomAtEnd() {
-  const root = document.documentElement;
-  return (
-    getComputedStyle(root).display === "block" && /^(none|normal)$/.test(getComputedStyle(root, "::after").content)
-  );
 }
 
 /** @type {(event: Event, signal: AbortSignal) => void} */

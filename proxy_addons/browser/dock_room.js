@@ -1,5 +1,6 @@
 // Where the dock may stand. It must not lie over anything that the visitor cannot scroll clear of it.
 
+import { windowHeight } from "./builtins.js";
 import { box, viewport } from "./dom.js";
 
 export const ROW_HEIGHT = 48;
@@ -61,6 +62,32 @@ export function findPlace(host, { wantsRow, isRightToLeft, foot, side }) {
     }
   }
   return { form: "none", lift: 0 };
+}
+
+/**
+ * A page that is zoomed, or laid out for a desktop, must not take the dock along. On any other, the browser keeps
+ * the dock at the foot more smoothly than a script could.
+ * @param {HTMLElement} dock
+ */
+export function followScreen(dock) {
+  const { offsetLeft, offsetTop, width, height, scale } = viewport();
+  const { style } = dock;
+  style.setProperty("--screen", `${height * scale}px`);
+  style.inset = style.width = style.transform = "";
+  const line = box(dock);
+  if (Math.abs(scale - 1) < 0.01 && Math.abs(line.width - width) < 1 && line.top < windowHeight() + 1) return;
+  style.inset = "0 auto auto 0";
+  style.width = `${width * scale}px`;
+  // On a right-to-left page that is wider than the screen, what is fixed does not start at the window's edge.
+  style.transform = `translate(${offsetLeft - box(dock).left}px,${offsetTop + height}px) scale(${1 / scale})`;
+}
+
+/** Whether the page can be made longer by the row's height, so that its last line can be scrolled clear. */
+export function hasRoomAtEnd() {
+  const root = document.documentElement;
+  return (
+    getComputedStyle(root).display === "block" && /^(none|normal)$/.test(getComputedStyle(root, "::after").content)
+  );
 }
 
 /** @type {(from: number, to: number, scale: number) => number[]} */

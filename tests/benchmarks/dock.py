@@ -1,7 +1,8 @@
 """How long after a page's first paint the dock's row shows, in Chromium over HTTPS, with the shipped settings.
 
 The row has shown in the first frame that is drawn after the page lets it be seen. Pages with no offer are counted for
-their frames, of which there should be none.
+their frames, of which there should be none. Chromium caches nothing from a certificate that it does not trust, so the
+frame is fetched each time, as for a first row on a site.
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 The link lies between the phone's browser and whatever it talks to: the site, or Proteus. Proteus stands beside the
 site, with no delay between them. The link has no loss, no slow start and no name lookups.
+A trip starts with a warm cache and no open connection. Through Proteus each costs a round trip more, for CONNECT.
 """
 
 import asyncio

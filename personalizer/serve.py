@@ -21,6 +21,7 @@ from personalizer.learning.inbox import Inbox
 from personalizer.learning.landings import Landings
 from personalizer.learning.recent import Shown
 from personalizer.learning.recorder import Recorder
+from personalizer.learning.seals import Seals
 from personalizer.learning.tickets import Ticket, Tickets
 from personalizer.learning.walks import Arrival
 from personalizer.page import policy
@@ -71,6 +72,7 @@ class Browsing:
         self.settings, self.scripts = settings, scripts
         self.store = store
         self.tickets = Tickets(installation_secret(store, "tickets"))
+        self._seals = Seals(store)
         self.profiles = Profiles(store, hurried=True)
         self.recorder = Recorder(store)
         self.landings = Landings()
@@ -89,7 +91,7 @@ class Browsing:
         self._prepared, self._unforeseen = (view.uid, profile), view
         origin = self.scripts.origin(view.url)
         # Whether the address is kept is not known until the page has been read.
-        data = self.script_data(view, storable_url(view.url) or view.url, is_content=False, is_kept=False)
+        data = self.script_data(view, storable_url(view.url) or view.url, Plan(), is_content=False, is_kept=False)
         usual, desktop_only = (
             (unplanned_script(script, origin, data | {"needsSnapshot": True}), script.hash)
             for script in (self._script_for(view, needs_reflow) for needs_reflow in (False, True))
@@ -185,7 +187,7 @@ class Browsing:
         view = arrival.view
         script = self._script_for(view, page.outline.needs_reflow)
         origin, is_kept = self.scripts.origin(view.url), arrival.url is not None
-        data = self.script_data(view, page.outline.url, page.outline.blocks[0].running, is_kept)
+        data = self.script_data(view, page.outline.url, plan, page.outline.blocks[0].running, is_kept)
         data |= {"chars": len(page.outline.blocks[0].text), **landing}
         return Served(
             render_fold(page, plan, script, origin, data, sensed=is_kept),
@@ -200,14 +202,16 @@ class Browsing:
             return self.scripts.reflowing
         return self.scripts.editing if view.client.phone else self.scripts.sensing
 
-    def script_data(self, view: PageView, url: str, is_content: bool, is_kept: bool) -> dict[str, object]:
+    def script_data(self, view: PageView, url: str, plan: Plan, is_content: bool, is_kept: bool) -> dict[str, object]:
         """A page that is not remembered gets a ticket too: the links that are followed from it may be."""
         ticket, visitor = Ticket(view.uid, int(view.time), view.client.phone, is_content, is_kept), view.client.visitor
         profile = self._profile_for(view)
         if self._marked[0] != view.uid:
             self._marked = view.uid, forgot_at(self.store, visitor)
+        issued = self.tickets.issue(ticket, visitor, url, self._marked[1])
         return {
-            "ticket": self.tickets.issue(ticket, visitor, url, self._marked[1]),
+            "ticket": issued,
+            "sealed": self._seals.seal(plan, visitor, url, issued),
             "url": url,
             "counted": view.counts,
             "phone": view.client.phone,

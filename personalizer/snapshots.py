@@ -77,7 +77,7 @@ class Snapshots:
         landing = browsing.landing(arrival, shown, profile)
         browsing.recorder.later(browsing.recorder.record_snapshot, arrival, profile, shown, exits)
 
-        data = browsing.script_data(view, view.url, page.outline.blocks[0].running, arrival.url is not None)
+        data = browsing.script_data(view, view.url, shown.plan, page.outline.blocks[0].running, arrival.url is not None)
         return Planned(data | landing | numbered_plan(page, shown.plan), bool(shown.plan))
 
 

@@ -4,12 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from personalizer.core.address_looks import storable_url
 from personalizer.core.addresses import site_of
 from personalizer.core.errors import SWITCHED_OFF, UneditableError
-from personalizer.core.page_view import PageView, original_url
+from personalizer.core.page_view import Opening, PageView, original_url
 from personalizer.core.plan import Plan
 from personalizer.core.settings import Settings
 from personalizer.dashboard_data.before_and_after import Comparison, compare
@@ -27,9 +26,9 @@ from personalizer.learning.walks import Arrival
 from personalizer.page import policy
 from personalizer.page.cut import render_cut, render_original
 from personalizer.page.exits import Exits
-from personalizer.page.fold import render_fold, unplanned_script
+from personalizer.page.fold import no_plan_yet, render_fold
 from personalizer.page.reader import Page
-from personalizer.page.script import Script, Scripts
+from personalizer.page.script import Scripts
 from personalizer.page.source import NotAPageError, Source
 from personalizer.personalize import open_page, open_source, personalize
 from personalizer.planning.errand import chances_by_stage
@@ -51,18 +50,6 @@ class Served:
     prefetch: str = ""
     # The URLs of its frames, whose requests will look like those of pages.
     frames: tuple[str, ...] = ()
-
-
-class Opening(NamedTuple):
-    """How a page may begin, before any of it has come."""
-
-    is_switched_off: bool
-    edits_anyway: bool
-    ticket: str
-    # The script's element and hash, and those for a page that was made only for desktops.
-    script: tuple[bytes, str]
-    desktop_only_script: tuple[bytes, str]
-    origin: str
 
 
 class Browsing:
@@ -89,15 +76,11 @@ class Browsing:
         """While the site is still answering, brings the profile up to date."""
         profile = self.profiles.get(view.client.visitor, site_of(view.url))
         self._prepared, self._unforeseen = (view.uid, profile), view
-        origin = self.scripts.origin(view.url)
         # Whether the address is kept is not known until the page has been read.
         data = self.script_data(view, storable_url(view.url) or view.url, Plan(), is_content=False, is_kept=False)
-        usual, desktop_only = (
-            (unplanned_script(script, origin, data | {"needsSnapshot": True}), script.hash)
-            for script in (self._script_for(view, needs_reflow) for needs_reflow in (False, True))
-        )
-        is_off, edits_anyway = profile.is_switched_off(view.time), bool(profile.choices.of[Kind.EDIT_ANYWAY])
-        return Opening(is_off, edits_anyway, str(data["ticket"]), usual, desktop_only, origin)
+        data |= {"to": self.scripts.origin(view.url), **no_plan_yet()}
+        edits_anyway, backs_off = bool(profile.choices.of[Kind.EDIT_ANYWAY]), profile.choices.backs_off(view.time)
+        return Opening(profile.is_switched_off(view.time), edits_anyway, backs_off, data)
 
     def _look_ahead(self, view: PageView, profile: Profile) -> None:
         """Works out the part of a plan that depends only on the page's URL."""
@@ -185,7 +168,8 @@ class Browsing:
         self, arrival: Arrival, page: Page, plan: Plan, exits: Exits, landing: dict[str, object]
     ) -> Served:
         view = arrival.view
-        script = self._script_for(view, page.outline.needs_reflow)
+        reflows = page.outline.needs_reflow and not self._profile_for(view).choices.backs_off(view.time)
+        script = self.scripts.for_page(view.client.phone, reflows)
         origin, is_kept = self.scripts.origin(view.url), arrival.url is not None
         data = self.script_data(view, page.outline.url, plan, page.outline.blocks[0].running, is_kept)
         data |= {"chars": len(page.outline.blocks[0].text), **landing}
@@ -196,11 +180,6 @@ class Browsing:
             "" if view.saves_data else "".join(edit.url for edit in plan.of("prefetch")),
             exits.frames if view.url.startswith("http:") else (),
         )
-
-    def _script_for(self, view: PageView, needs_reflow: bool) -> Script:
-        if view.client.phone and needs_reflow and not self._profile_for(view).choices.backs_off(view.time):
-            return self.scripts.reflowing
-        return self.scripts.editing if view.client.phone else self.scripts.sensing
 
     def script_data(self, view: PageView, url: str, plan: Plan, is_content: bool, is_kept: bool) -> dict[str, object]:
         """A page that is not remembered gets a ticket too: the links that are followed from it may be."""

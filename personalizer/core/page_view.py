@@ -1,4 +1,4 @@
-"""What the proxy says about a page view. This module imports nothing heavy: the proxy's own process uses it."""
+"""What the proxy and its workers say about a page view. It imports nothing heavy, for the proxy's sake."""
 
 import re
 from dataclasses import dataclass
@@ -41,6 +41,19 @@ class PageView:
     reached: Reached | None = None
     # For a page that was shown without a request: the URL of the page that the same document showed before.
     document: str | None = None
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the proxy must know to pass a page on, or to stream it, without asking its worker again."""
+
+    is_switched_off: bool
+    # Whether the visitor has overruled the site's `no-transform`.
+    edits_anyway: bool
+    # Whether they keep asking for the original on this site.
+    backs_off: bool
+    # For the script in the head of a page that streams.
+    data: dict[str, object]
 
 
 def original_url(url: str, key: str) -> str:

@@ -1,6 +1,5 @@
 """The Fold rendering: the page's own nodes stay where they are, and gain attributes that our script acts on."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,7 +44,7 @@ def render_fold(
         for_script["blocks"] = _sensed_blocks(page.outline, marked)
     source = page.source
     head = source.head_position()
-    added = _script_element(script, for_script)
+    added = script.element(for_script)
     return source.spliced(
         [(head, head, added), *source.add_attributes(attributes), *_policy_tags(source, script, reports_to)]
     )
@@ -72,9 +71,9 @@ def _marked_blocks(outline: Outline, plan: Plan, sensed: bool) -> list[Block]:
     return [b for b in outline.blocks if b.can_mark and (b.key in named or (sensed and b.estimate >= ROW))]
 
 
-def unplanned_script(script: Script, reports_to: str, data: Mapping[str, Any]) -> bytes:
-    """The script's element for a page that has not been read."""
-    return _script_element(script, {**data, "to": reports_to, **_edits(Plan(), {})})
+def no_plan_yet() -> dict[str, object]:
+    """What the script is told in place of a plan, on a page that has not been read."""
+    return {"needsSnapshot": True, **_edits(Plan(), {})}
 
 
 def _edits(plan: Plan, by_key: Mapping[str, Segment]) -> dict[str, object]:
@@ -112,11 +111,6 @@ def _block_marks(parts: list[Segment]) -> list[tuple[Element, bytes]]:
         if len(part.nodes) > 1:
             marks.setdefault((part.nodes[-1], "end"), []).append(part.block.key)
     return [(node, f'data-proteus-{name}="{" ".join(keys)}"'.encode()) for (node, name), keys in marks.items()]
-
-
-def _script_element(script: Script, data: Mapping[str, Any]) -> bytes:
-    text = json.dumps(data, separators=(",", ":")).replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;")
-    return b"<script data-proteus-ui=\"script\" data-plan='%s'>%s</script>" % (text.encode(), script.code)
 
 
 def _policy_tags(source: Source, script: Script, reports_to: str) -> list[Splice]:

@@ -1,6 +1,8 @@
 """The injected script, as the renderer needs it."""
 
+import json
 from base64 import b64encode
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
@@ -23,6 +25,10 @@ class Script:
             raise ValueError("the script would end its own element")
         return cls(code, "sha256-" + b64encode(sha256(code).digest()).decode())
 
+    def element(self, data: Mapping[str, object]) -> bytes:
+        text = json.dumps(data, separators=(",", ":")).replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;")
+        return b"<script data-proteus-ui=\"script\" data-plan='%s'>%s</script>" % (text.encode(), self.code)
+
 
 @dataclass(frozen=True, slots=True)
 class Scripts:
@@ -34,6 +40,9 @@ class Scripts:
     reflowing: Script
     # Where they report.
     host: str
+
+    def for_page(self, phone: bool, reflows: bool) -> Script:
+        return self.sensing if not phone else self.reflowing if reflows else self.editing
 
     def origin(self, page_url: str) -> str:
         """On the page's own scheme, so that a report is never mixed content."""

@@ -20,6 +20,7 @@ from personalizer.page.head import HeadEditor
 from personalizer.page.viewport import may_need_reflow
 from proxy_addons.addons import page_headers
 from proxy_addons.addons.notes import Preparing
+from proxy_addons.web.services import Services
 from proxy_addons.workers.health import Health
 from proxy_addons.workers.jobs import Count, Declined, NotePassed, ReadStreamed
 from proxy_addons.workers.pool import TOO_LATE, Worker
@@ -43,14 +44,15 @@ def note_passed(view: PageView, declined: Declined, worker: Worker, health: Heal
 
 
 class HeldPage:
-    """A `Relay`. `deadline` is in seconds."""
+    """A `Relay`."""
 
     def __init__(
-        self, flow: http.HTTPFlow, view: PageView, preparing: Preparing, worker: Worker, health: Health, deadline: float
+        self, flow: http.HTTPFlow, view: PageView, preparing: Preparing, worker: Worker, services: Services
     ) -> None:
         assert flow.response
         self.view, self._request, self._response = view, flow.request, flow.response
-        self._preparing, self._worker, self._health = preparing, worker, health
+        self._preparing, self._worker, self._health = preparing, worker, services.health
+        self._scripts, deadline = services.scripts, services.settings.deadline_ms / 1000
         self._longest_hold = deadline * LONGEST_HOLD
         self._hold = min(max(deadline * _HOLD, (time.time() - view.time) * _SHARE_OF_THE_WAIT), self._longest_hold)
         self._since: float | None = None
@@ -90,17 +92,17 @@ class HeldPage:
         """Makes ready to stream with the script. It is `TOO_LATE` while the worker's answer or the head is awaited."""
         if not self._preparing.done():
             return TOO_LATE
-        if isinstance(prepared := self._preparing.result(), Declined):
-            return prepared
+        if isinstance(opening := self._preparing.result(), Declined):
+            return opening
         response, (policies, trial_policies) = self._response, page_headers.policies(self._response)
-        if prepared.is_switched_off:
+        if opening.is_switched_off:
             return Declined(SWITCHED_OFF)
         if policy.forbids_scripts(policies) or self.view.original is not None:
             return Declined("it came slowly, and may run no script")
         self._unpack_start()
-        script, script_hash = prepared.desktop_only_script if may_need_reflow(self._start) else prepared.script
-        allow = partial(policy.allow, script_hash=script_hash, origin=prepared.origin)
-        editor = HeadEditor(script, page_headers.media_type(response)[1], allow)
+        script = self._scripts.for_page(self.view.client.phone, not opening.backs_off and may_need_reflow(self._start))
+        allow = partial(policy.allow, script_hash=script.hash, origin=self._scripts.origin(self.view.url))
+        editor = HeadEditor(script.element(opening.data), page_headers.media_type(response)[1], allow)
         if (start := editor.start(self._start)) is None:
             return TOO_LATE
         coding = page_headers.reply_coding(self._request, response)
@@ -110,7 +112,7 @@ class HeldPage:
             headers["transfer-encoding"] = "chunked"
         self._stream = _Stream(start, self._unpacker, editor, codings.Packer(coding))
         response.headers, self._copy, self._start = headers, bytearray(self._start[:_LARGEST_COPY]), b""
-        self.ticket = prepared.ticket
+        self.ticket = str(opening.data["ticket"])
         self._health.streamed += 1
         return None
 

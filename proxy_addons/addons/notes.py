@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from mitmproxy import http
 
-from personalizer.core.page_view import Client, PageView
+from personalizer.core.page_view import Client, Opening, PageView
 from proxy_addons import OWN_HOST
-from proxy_addons.workers.jobs import Declined, Prepared
+from proxy_addons.workers.jobs import Declined
 
-type Preparing = asyncio.Future[Prepared | Declined]
+type Preparing = asyncio.Future[Opening | Declined]
 
 
 @dataclass(slots=True)

@@ -12,13 +12,13 @@ from personalizer.core import codings
 from personalizer.core.addresses import site_of
 from personalizer.core.errors import FORBIDS_CHANGES, SWITCHED_OFF
 from personalizer.core.headers import Reached, is_navigation, read_answer
-from personalizer.core.page_view import Client, PageView
+from personalizer.core.page_view import Client, Opening, PageView
 from proxy_addons.addons import page_headers
 from proxy_addons.addons.held_page import A_BUG, LONGEST_HOLD, HeldPage, note_passed
 from proxy_addons.addons.notes import Preparing, is_ours, notes
 from proxy_addons.mitm.relaying import hold
 from proxy_addons.web.services import Services
-from proxy_addons.workers.jobs import Count, Declined, Prepare, Prepared, Rewrite, Rewritten
+from proxy_addons.workers.jobs import Count, Declined, Prepare, Rewrite, Rewritten
 from proxy_addons.workers.pool import HUNG_SECONDS, Worker
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ _NOT_OFFERED = ("if-none-match", "if-modified-since", "available-dictionary", "d
 
 class Rewriting:
     def __init__(self, services: Services) -> None:
-        self._pool, self._health = services.pool, services.health
+        self._services, self._pool, self._health = services, services.pool, services.health
         self._deadline = services.settings.deadline_ms / 1000
         # Over plain HTTP, a frame is known only by the page that names it. Each is awaited once.
         self._awaited_frames: TTLCache[tuple[Client, str], bool] = TTLCache(_MOST_FRAMES, _FRAME_SECONDS)
@@ -92,7 +92,7 @@ class Rewriting:
         if reason := _reason_to_pass(response, noted.preparing):
             self._pass(view, Declined(reason))
         else:
-            page = HeldPage(flow, view, noted.preparing, self._worker(view), self._health, self._deadline)
+            page = HeldPage(flow, view, noted.preparing, self._worker(view), self._services)
             hold(flow, self._pages.setdefault(flow, page))
 
     async def response(self, flow: http.HTTPFlow) -> None:
@@ -146,13 +146,13 @@ class Rewriting:
 
 def _reason_to_pass(response: http.Response, preparing: Preparing) -> str | None:
     answer = preparing.result() if preparing.done() else None
-    prepared = answer if isinstance(answer, Prepared) else None
+    opening = answer if isinstance(answer, Opening) else None
     length = response.headers.get("content-length", "")
-    if prepared and prepared.is_switched_off:
+    if opening and opening.is_switched_off:
         return SWITCHED_OFF
     if page_headers.media_type(response)[0] != "text/html":
         return "it is XHTML"
-    if page_headers.forbids_changes(response) and not (prepared and prepared.edits_anyway):
+    if page_headers.forbids_changes(response) and not (opening and opening.edits_anyway):
         return FORBIDS_CHANGES
     if page_headers.coding(response) not in codings.READABLE:
         return "its compression is unknown"

@@ -58,7 +58,7 @@ def joined(entry: str) -> Script:
                 sources[file] = _read(file)
                 unread.append(file)
     body = "\n".join(f"const {_variable(name)} = {_value(name, sources[name])};" for name in order.static_order())
-    kept = ", ".join(name for name in _GLOBALS if re.search(rf"\b{name}\b", body))
+    kept = ", ".join(sorted({*re.findall(r"\w+", body)}.intersection(_GLOBALS)))
     return Script.from_source(f'(() => {{\n"use strict";\nconst {{{kept}}} = window;\n{body}\n}})();')
 
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from personalizer.core import codings
 from personalizer.core.errors import UneditableError
-from personalizer.core.page_view import Client, PageView, Snapshot
+from personalizer.core.page_view import Client, Opening, PageView, Snapshot
 from personalizer.history.fence import forgot_at
 from personalizer.history.store import Store
 from proxy_addons.browser.speculation import rules_header
@@ -64,27 +64,13 @@ class Declined:
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """What the proxy must know to pass a page on, or to stream it, without asking again."""
-
-    is_switched_off: bool
-    # Whether the visitor has overruled the site's `no-transform`.
-    edits_anyway: bool
-    ticket: str
-    # The element for the page's head, and the hash that its policies must allow.
-    script: tuple[bytes, str]
-    desktop_only_script: tuple[bytes, str]
-    origin: str
-
-
-@dataclass(frozen=True)
-class Prepare(Job[Prepared]):
+class Prepare(Job[Opening]):
     """A page is on its way: do what can be done while the site answers."""
 
     view: PageView
 
-    def run(self, engine: Engine) -> Prepared:
-        return Prepared(*engine.browsing.prepare(self.view))
+    def run(self, engine: Engine) -> Opening:
+        return engine.browsing.prepare(self.view)
 
 
 @dataclass(frozen=True)

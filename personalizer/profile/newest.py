@@ -89,7 +89,10 @@ def _habits(latest: Sequence[_Taken]) -> list[Habit]:
     for place, count in counts.most_common():
         if count >= LEAST_TARGETS and 2 * count > lists[place.section, place.shape]:
             there = [taken for taken in reversed(latest) if place in taken.places]
-            targets = [*dict.fromkeys(t.target for t in there if t.target and place in last[t.target].places)]
+            # One look back at an old item may be a slip.
+            sunk = Counter(taken.target for taken in latest if place not in taken.places)
+            is_past = {target: place in taken.places or sunk[target] == 1 for target, taken in last.items()}
+            targets = [*dict.fromkeys(taken.target for taken in there if is_past.get(taken.target))]
             usual = replace(place, lead=max(taken.places[place] for taken in there))
             habit = Habit(usual, targets, len(there), len(latest), there[0].heading, there[0].is_personal)
             habits.setdefault((place.section, place.shape), habit)

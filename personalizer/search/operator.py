@@ -64,9 +64,10 @@ class Grounds:
     indices: Mapping[str, int]
 
     def starts_at(self, block: Block) -> bool:
-        """Whether nearly every reading of this page has used the block, and nothing above it."""
+        """Whether nearly every reading of this page has used the block, and nothing above it but menus."""
         views = self.profile.block_use.latest_uses(page_key(self.outline.url))
-        above = {other.key for other in self.outline.blocks[: block.index] if other.end <= block.index}
+        earlier = self.outline.blocks[: block.index]
+        above = {other.key for other in earlier if other.end <= block.index and not other.clutter}
         starts = sum(block.key in used and above.isdisjoint(used) for used in views)
         return starts >= max(_LEAST_STARTS, _NEARLY_ALL * len(views))
 

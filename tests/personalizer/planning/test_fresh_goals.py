@@ -93,6 +93,16 @@ def test_the_newest_is_found_at_either_end_and_yesterdays_is_not_offered(househo
     }
 
 
+@pytest.mark.parametrize("looks", [1, 3])
+def test_an_old_item_is_a_habit_of_its_own_only_once_it_is_opened_again_and_again(household, looks):
+    household.solve(range(100, 106))
+    for _ in range(looks):
+        household.open("/", article("Home", ["/puzzles"]), DESKTOP)
+        household.open("/puzzles", puzzles(5), DESKTOP, "/")
+        household.open("/puzzles/102", article("Crossword 102"), DESKTOP, "/puzzles")
+    assert ("Crossword 102" in household.offers()) == (looks > 1)
+
+
 def test_items_with_no_name_in_common_are_named_after_their_list(household):
     household.solve(range(100, 104), page=lambda day: puzzles(day).replace("Crossword ", ""), title="{} ways to sail")
     assert household.offers()[0] == "Latest: Puzzles"

@@ -96,7 +96,8 @@ def test_nothing_in_a_page_or_a_request_links_the_visitor_across_sites(proxy, si
     tickets = [script_data(response.text)["ticket"] for response in responses]
     without_tickets = [response.text.replace(ticket, "") for response, ticket in zip(responses, tickets, strict=True)]
     assert without_tickets[0::2] == without_tickets[1::2]
-    parts = [{ticket[n : n + 16] for n in range(len(ticket) - 15)} for ticket in tickets]
+    # The time and the flags take 14 digits, which are the same for everyone.
+    parts = [{ticket[n : n + 24] for n in range(len(ticket) - 23)} for ticket in tickets]
     assert not parts[0] & parts[2]
     assert not any("set-cookie" in response.headers for response in responses)
     for origin in (site, plain_site):

@@ -35,11 +35,13 @@ let view = new AbortController();
 let asking = new AbortController();
 // The page on show, and the number of the event that reported it. That is zero if the ticket is this page's.
 let visit = { number: 0, url: "" };
+// False until the window has been found not to be private.
 let mayReport = false;
+let windowTested = Promise.resolve();
 const firstRoot = document.documentElement;
 
 /** @param {Editor} [editor] */
-export async function start(editor) {
+export function start(editor) {
   afterPaint(clearOldItems);
   // Over plain HTTP, a frame's request looks like a page's.
   if (served.maybeFrame && top !== self) return retract("frame");
@@ -50,19 +52,24 @@ export async function start(editor) {
   if (wasPrivate) withdraw();
   else followShowings();
   watchExits();
-  const isPrivate = await isPrivateWindow();
-  notePrivate(isPrivate);
-  if (wasPrivate) return;
-  if (isPrivate) return withdraw();
-  // A page that `proteus personalize` wrote has no proxy behind it.
-  if (!served.ticket) return;
+  windowTested = isPrivateWindow().then((isPrivate) => {
+    notePrivate(isPrivate);
+    if (wasPrivate) return;
+    if (isPrivate) withdraw();
+    else if (served.ticket) startReports(editor);
+  });
+  // A route may be followed before the test has ended. A page that `proteus personalize` wrote has no proxy behind it.
+  if (served.ticket && !wasPrivate) whenParsed(() => followPages(editor));
+}
+
+/** @param {Editor | undefined} editor */
+function startReports(editor) {
   mayReport = true;
   allowReports(sensed);
   if (editor && (served.chars ?? 0) < SHELL_CHARS) connect();
   startSensor(served.blocks ?? [], view.signal);
   watchGestures();
   if (served.needsSnapshot) setTimeout(() => isLoading() && document.body && plan(editor), SLOW_STREAM_MS);
-  whenParsed(() => followPages(editor));
 }
 
 function withdraw() {
@@ -124,6 +131,8 @@ async function plan(editor) {
   asking.abort();
   asking = new AbortController();
   const { signal } = asking;
+  await windowTested;
+  if (!mayReport) return;
   // The proxy must have heard of the visit, since the plan depends on the way here.
   await delivered();
   if (signal.aborted) return;

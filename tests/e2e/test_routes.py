@@ -11,6 +11,11 @@ from tests.support.pages import PROSE, article, document, menu, script_data
 
 FOLDED = "!!document.querySelector('#app [data-proteus-fold]')"
 WITHOUT_NAVIGATION_API = "Object.defineProperty(self, 'navigation', {value: undefined})"
+SLOW_PRIVACY_TEST = """
+Object.defineProperty(navigator, "vendor", {value: "Apple"});
+navigator.storage.getDirectory = () => new Promise((allow, refuse) => {
+    self.finishTest = isPrivate => isPrivate ? refuse({name: "SecurityError"}) : allow();
+});"""
 SNAPSHOT = "**/snapshot?*"
 
 
@@ -37,6 +42,21 @@ def test_each_route_and_each_return_is_one_visit_with_a_plan_of_its_own(proxy, s
     eventually(lambda: len(proxy.visits(site)) >= 4)
     assert proxy.visits(site) == paths
     assert window.errors() == []
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+def test_a_route_that_is_followed_while_the_window_is_being_tested_awaits_the_result(proxy, site, phone, is_private):
+    phone.add_init_script(SLOW_PRIVACY_TEST)
+    phone.goto(routed_site(site)[0])
+    eventually(lambda: proxy.visits(site) == ["/"])
+    sent = []
+    phone.on("request", lambda request: sent.append(f"{request.url} {request.post_data_buffer}"))
+    phone.get_by_text("On to Boats").click()
+    phone.wait_for_function("performance.now() > self.drawn + 300")
+    assert not sent
+    phone.evaluate("isPrivate => finishTest(isPrivate)", is_private)
+    eventually(lambda: phone.evaluate("true") and proxy.visits(site) == ([] if is_private else ["/", "/boats"]))
+    assert any("boats" in request for request in sent) != is_private
 
 
 def test_a_document_that_is_loaded_at_a_route_is_one_visit_to_that_route(proxy, site, phone):

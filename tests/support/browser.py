@@ -14,6 +14,14 @@ PHONE_SCREEN = {
     "user_agent": PHONE["user-agent"],
 }
 DESKTOP_SCREEN = {"viewport": {"width": 1280, "height": 800}}
+# The address bar's popups are web pages, which would be most of what each new context costs.
+_POPUPS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+# Our list of features takes the place of Playwright's, which turns these off to drive pages or to stay offline.
+_IN_THE_WAY = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,"
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+)
 
 
 def require(found, what):
@@ -31,7 +39,8 @@ def chromium_path():
 def launch(playwright, *arguments, **options):
     """The browser resolves no name itself, so it can reach only loopback and what the proxy serves."""
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    arguments = ["--ignore-certificate-errors", "--disable-quic", offline, *arguments]
+    features = f"--disable-features={_POPUPS},{_IN_THE_WAY}"
+    arguments = ["--ignore-certificate-errors", "--disable-quic", offline, features, *arguments]
     return playwright.chromium.launch(executable_path=chromium_path(), args=arguments, **options)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from personalizer.core.labels import has_words
 from personalizer.core.outline import Entry, Outline
-from personalizer.core.stamps import COUNTER, STAMP
+from personalizer.core.stamps import COUNTER, STAMP, has_stamp
 from personalizer.core.stories import Story, stories_of
 
 MOST_ITEMS = 500
@@ -125,7 +125,7 @@ def _said(entry: Entry) -> dict[str, str]:
     for cell in _cells(entry.text):
         if cell in quoted:
             continue
-        parts = [cell] if len(cell) > _BYLINE_CHARS else STAMP.split(cell)
+        parts = STAMP.split(cell) if len(cell) <= _BYLINE_CHARS and has_stamp(cell) else [cell]
         line = " ".join(parts).strip()
         if (line == "+1" or not COUNTER.fullmatch(line)) and (len(parts) == 1 or len(line.split()) > _BYLINE_WORDS):
             lines[line] = max(parts, key=len).strip()

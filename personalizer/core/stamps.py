@@ -19,5 +19,11 @@ STAMP = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
+_PART_OF_ANY_STAMP = re.compile(r"\d|ago|now|yesterday|last")
 # "12", "£3.50", "3 replies", "Likes: 4", "Reply (2)". A word and a bare number may be a name: "Order 100006".
 COUNTER = re.compile(r"[\W\d]*|\W*\d[\d.,]*[kKmM]?(?: [^\W\d]+){0,6}\W?|[^\d:(]{1,24}(?::|\() ?\W?\d[\d.,]*[kKmM]?\)?")
+
+
+def has_stamp(text: str) -> bool:
+    """Most texts are ruled out ten times as quickly as `STAMP` would."""
+    return bool(_PART_OF_ANY_STAMP.search(text.casefold()) and STAMP.search(text))

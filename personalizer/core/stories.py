@@ -16,7 +16,7 @@ from personalizer.core.address_looks import storable_url
 from personalizer.core.addresses import host_of, origin_of, page_key, parts_of, route_of
 from personalizer.core.labels import has_words
 from personalizer.core.outline import Block, Outline
-from personalizer.core.stamps import COUNTER, STAMP
+from personalizer.core.stamps import COUNTER, has_stamp
 
 _HEADLINE_CHARS, _HEADLINE_WORDS = 20, 3
 # In scripts that leave no spaces, a few characters say as much.
@@ -200,11 +200,11 @@ def _is_headline(title: str) -> bool:
 
 def _is_title(text: str) -> bool:
     """Whether a link says more than a date or a count."""
-    return has_words(text) and not (_DIGIT.search(text) and (COUNTER.fullmatch(text) or STAMP.search(text)))
+    return has_words(text) and not (_DIGIT.search(text) and (COUNTER.fullmatch(text) or has_stamp(text)))
 
 
 def _has_few_figures(title: str) -> bool:
-    return 5 * len(_DIGIT.findall(title)) < len(title) and not STAMP.search(title)
+    return 5 * len(_DIGIT.findall(title)) < len(title) and not has_stamp(title)
 
 
 def _is_called_by(number: str, title: str) -> bool:

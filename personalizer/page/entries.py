@@ -12,7 +12,7 @@ from itertools import count, pairwise
 from turbohtml import Element
 
 from personalizer.core.outline import Entry
-from personalizer.core.stamps import DATE, STAMP
+from personalizer.core.stamps import DATE, has_stamp
 from personalizer.page.segments import Segment
 
 MOST_ENTRIES = 500
@@ -96,7 +96,7 @@ def _is_signed(node: Element) -> bool:
     lines = {*(text := node.to_text())[:_EDGE_CHARS].splitlines(), *text[-_EDGE_CHARS:].splitlines()}
     if _SIGNATURE.search(text[-_SIGNATURE_CHARS:]):
         return True
-    return any(STAMP.search(line) for line in lines if len(line) < _EDGE_CHARS / 2 or node.tag == "tr")
+    return any(has_stamp(line) for line in lines if len(line) < _EDGE_CHARS / 2 or node.tag == "tr")
 
 
 def _main_list(segments: list[Segment]) -> list[Element]:

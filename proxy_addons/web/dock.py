@@ -23,7 +23,8 @@ from proxy_addons.workers.dock_jobs import FillSheet, ListOffers, ListPrefetches
 blueprint = Blueprint("dock", __name__)
 
 LARGEST_FORM = 64 * 1024
-_ROW_SECONDS, _SHEET_SECONDS = 3.0, 10.0
+# Long enough for a worker to be started again on a busy machine.
+_ROW_SECONDS, _SHEET_SECONDS = 6.0, 10.0
 _FRAME_SECONDS = 30 * 86_400
 # A policy's grammar has no room for any other host, such as an IPv6 address.
 _NAMEABLE_HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.?(?::\d+)?", re.IGNORECASE)

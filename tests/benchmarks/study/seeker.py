@@ -98,9 +98,15 @@ class Seeker:
             link, fold = (way.get_property(name).as_element() for name in ("link", "fold"))
             effort, place = (way.get_property(name).json_value() for name in ("effort", "jump"))
             jump = None if place is None else jumps[place]
-            if all(map(self._tap, filter(None, (jump, fold)))) and self._follow(link, path):
+            if (not jump or self._jump(jump)) and (not fold or self._tap(fold)) and self._follow(link, path):
                 return effort
         return None
+
+    def _jump(self, link):
+        """A jump holds its place for a moment unless a finger moves the page, and this visitor scrolls by script."""
+        is_tapped = self._tap(link)
+        self._tab.wait_for_timeout(1500)
+        return is_tapped
 
     def _tap(self, element):
         """With the mouse, since Chromium now and then never answers a simulated touch."""

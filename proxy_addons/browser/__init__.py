@@ -45,6 +45,7 @@ def frame_script() -> Script:
     return joined(_read("dock_frame.js"))
 
 
+@cache
 def joined(entry: str) -> Script:
     """The module with this source, behind all that it imports."""
     sources = {"entry.js": entry}
